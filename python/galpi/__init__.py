@@ -1,0 +1,31 @@
+"""Topic models for Korean news."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from galpi.corpus import Corpus as Corpus
+    from galpi.reading import read as read
+    from galpi.text.korean import KoreanTokenizer as KoreanTokenizer
+    from galpi.text.plain import PlainTokenizer as PlainTokenizer
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `galpi --help` does not wait for pandas and scikit-learn.
+_HOMES = {
+    "Corpus": "corpus",
+    "KoreanTokenizer": "text.korean",
+    "PlainTokenizer": "text.plain",
+    "read": "reading",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'galpi' has no attribute {name!r}")
+    return getattr(import_module(f"galpi.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
