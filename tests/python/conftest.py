@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    """The folder of real corpora, which are not part of the project."""
+    if not os.environ.get("GALPI_DATA"):
+        pytest.skip("GALPI_DATA is not set")
+    return Path(os.environ["GALPI_DATA"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GALPI_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
