@@ -1,0 +1,1 @@
+"""The built-in sample of Korean news, and a generator of corpora with known topics."""
