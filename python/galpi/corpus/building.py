@@ -1,0 +1,135 @@
+"""The steps from raw input to a corpus's contents."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from galpi.corpus import records
+from galpi.text.edges import learn_repeats
+from galpi.text.korean import KoreanTokenizer
+from galpi.text.preparation import Preparation, built_in, checked_tokenizer
+from galpi.text.reprints import find_originals
+from galpi.text.terms import Terms
+from galpi.text.tokenizer import REMOVAL_STEPS, AnyTokenizer, Tally
+from galpi.text.vocabulary import choose_vocabulary, default_min_df
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """All that a corpus holds before a vocabulary is chosen."""
+
+    terms: Terms
+    metadata: pd.DataFrame  # `excluded` has the reasons that do not depend on the terms
+    original: NDArray[np.intp]
+    texts: list[str] | None = None
+    tally: Tally = field(default_factory=Tally)
+    min_df: int | None = None  # as asked for
+    cache: Path | None = None
+    families: NDArray[np.intp] | None = None  # for groups: their article's `original`
+
+    def take(self, rows: NDArray[np.intp]) -> "Source":
+        """`rows` must hold the original of each reprint among them."""
+        position = np.zeros(len(self.original), np.intp)
+        position[rows] = np.arange(len(rows))
+        return replace(
+            self,
+            terms=self.terms.take(rows),
+            metadata=self.metadata.iloc[rows].reset_index(drop=True),
+            original=position[self.original[rows]],
+            texts=None if self.texts is None else [self.texts[row] for row in rows],
+            tally=Tally(),
+            families=None if self.families is None else self.families[rows],
+        )
+
+
+def check_options(
+    preparation: Preparation | None, tokenizer: AnyTokenizer | None, min_df: int | None
+) -> None:
+    if isinstance(min_df, bool) or not isinstance(min_df, int | np.integer | None):
+        raise TypeError(f"min_df must be a whole number of documents, not {min_df!r}.")
+    if min_df is not None and min_df < 1:
+        raise ValueError(f"min_df must be at least 1, not {min_df}.")
+    if preparation is not None and tokenizer is not None:
+        raise ValueError("A preparation has its own tokenizer. Pass one or the other.")
+
+
+def plan(tokenizer: AnyTokenizer | None, boilerplate: bool) -> Preparation:
+    """A preparation that has yet to learn its vocabulary."""
+    tokenizer = KoreanTokenizer() if tokenizer is None else checked_tokenizer(tokenizer)
+    known = built_in(tokenizer)
+    if known and not boilerplate:
+        tokenizer = known.replace(**{step: False for step in REMOVAL_STEPS if step in known.steps})
+    return Preparation([], tokenizer, custom=known is None)
+
+
+def with_repeats(preparation: Preparation, texts: list[str], metadata: pd.DataFrame) -> Preparation:
+    if built_in(preparation.tokenizer) is None:
+        return preparation
+    outlets = metadata["press"].astype(str).fillna("") if "press" in metadata else [""] * len(texts)
+    return replace(preparation, repeats=learn_repeats(texts, outlets))
+
+
+def text_records(
+    texts: Iterable[Any], titles: Iterable[Any] | None, metadata: Any
+) -> tuple[list[str], pd.DataFrame]:
+    """Return each record's whole text, with its title in front, and the metadata."""
+    bodies, not_text = records.checked_texts(texts, "texts")
+    table = records.checked_metadata(metadata, len(bodies))
+    if titles is not None:
+        heads, _ = records.checked_texts(titles, "titles")
+        if len(heads) != len(bodies):
+            raise ValueError(f"There are {len(heads):,} titles for {len(bodies):,} texts.")
+        if "title" not in table:
+            table.insert(1, "title", [head or None for head in heads])
+        bodies = [
+            f"{head}\n\n{body}" if head.strip() else body
+            for head, body in zip(heads, bodies, strict=True)
+        ]
+    reasons = records.reasons_of(table)
+    reasons[not_text & records.counts(reasons)] = records.NOT_TEXT
+    return bodies, records.with_reasons(table, reasons)
+
+
+def tokenize(
+    preparation: Preparation, texts: list[str], cache: Path | None, progress: bool, training: bool
+) -> tuple[Terms, Tally]:
+    if not progress:
+        return preparation.tokenize(texts, cache, None, training)
+    from tqdm.auto import tqdm
+
+    with tqdm(total=len(texts), desc="Analysing", unit=" texts", leave=False) as bar:
+        return preparation.tokenize(texts, cache, bar.update, training)
+
+
+def new_source(terms: Terms, metadata: Any, reprints: bool, **others: Any) -> Source:
+    """Mark the reprints. A row that came marked as one is never another's original."""
+    table = records.checked_metadata(metadata, len(terms.arrays))
+    reasons = records.reasons_of(table)
+    original = np.arange(len(table))
+    if reprints:
+        has_terms = terms.arrays.lengths > 0
+        unmarked = np.flatnonzero(has_terms & (reasons == ""))
+        rows = np.concatenate([unmarked, np.flatnonzero(has_terms & (reasons == records.REPRINT))])
+        original = find_originals(terms, rows, len(unmarked), others.get("texts"))
+        reasons[original != np.arange(len(table))] = records.REPRINT
+    return Source(terms, records.with_reasons(table, reasons), original, **others)
+
+
+def min_df_of(source: Source) -> int:
+    if source.min_df is not None:
+        return int(source.min_df)
+    return default_min_df(int((_usable(source) & (source.terms.arrays.lengths > 0)).sum()))
+
+
+def with_vocabulary(preparation: Preparation, source: Source) -> Preparation:
+    words = choose_vocabulary(source.terms, preparation.rules, _usable(source), min_df_of(source))
+    return replace(preparation, vocabulary=words)
+
+
+def _usable(source: Source) -> NDArray[np.bool_]:
+    return source.metadata["excluded"].isna().to_numpy()

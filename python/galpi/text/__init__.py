@@ -1,0 +1,1 @@
+"""From raw text to terms, and from terms to a vocabulary."""

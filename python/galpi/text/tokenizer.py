@@ -1,0 +1,138 @@
+"""What the built-in tokenizers share: settings, word lists, and the way from text to terms."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from galpi.text.batch import PART_MARK, Batch, Scan, assemble, batches
+from galpi.text.normalising import normalise, without_surrogates
+from galpi.text.terms import Term, Terms, concatenate, numbering
+from galpi.text.word_lists import SynonymSource, WordSource, read_synonyms, read_words
+from galpi.text.word_rules import WordRules
+
+Removal = tuple[str, int, int]  # a step's name, and the span of text that it removes
+
+REMOVAL_STEPS = ("scripts", "footers", "captions", "bylines", "addresses", "repeats")
+
+
+@dataclass
+class Tally:
+    """What tokenizing removed and met, for `Corpus.summary`."""
+
+    removed: dict[str, Counter[str]] = field(default_factory=dict)  # terms, by step
+    unfamiliar: Counter[str] = field(default_factory=Counter)
+
+
+class Tokenizer(ABC):
+    """Turns text into sentences of terms. Its settings do not change once it is made."""
+
+    name: ClassVar[str]
+
+    def __init__(
+        self, user_words: WordSource, stopwords: WordSource, synonyms: SynonymSource, **steps: bool
+    ) -> None:
+        for step, value in steps.items():
+            if not isinstance(value, bool | np.bool_):
+                raise TypeError(f"{step} must be True or False, not {value!r}.")
+        self.user_words = read_words(user_words, "user_words")
+        self.stopwords = read_words(stopwords, "stopwords")
+        self.synonyms = read_synonyms(synonyms)
+        self.steps = {step: bool(value) for step, value in steps.items()}
+        self.rules = self._word_rules()
+
+    def __call__(self, text: str) -> list[list[str]]:
+        """Return the sentences that have terms, each as a list of its terms."""
+        if not isinstance(text, str):
+            raise TypeError(
+                f"A tokenizer takes one string, not {type(text).__name__}. For many texts, use "
+                "Corpus.from_texts."
+            )
+        terms = self.rules.join_spaced(self.tokenize([without_surrogates(text)])[0])
+        words = [self.rules.standard("".join(term)) for term in terms.types]
+        tokens = [words[word] for word in terms.arrays.words.tolist()]
+        sentences = (
+            [word for word in tokens[start:end] if word]
+            for start, end in pairwise(terms.arrays.sentence_starts.tolist())
+        )
+        return [sentence for sentence in sentences if sentence]
+
+    def __repr__(self) -> str:
+        defaults = type(self)().settings()  # type: ignore[call-arg]
+        changed = (f"{k}={v!r}" for k, v in self.settings().items() if v != defaults[k])
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def settings(self) -> dict[str, Any]:
+        """The arguments that decide the terms, as JSON values."""
+        return {
+            "user_words": list(self.user_words),
+            "stopwords": list(self.stopwords),
+            "synonyms": dict(self.synonyms),
+            **self.steps,
+        }
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**self.settings() | changes)
+
+    def scans_like(self, other: "Tokenizer") -> bool:
+        """Whether the two give the same terms, up to the word rules that come afterwards."""
+        return self._scan_settings() == other._scan_settings()
+
+    def _scan_settings(self) -> dict[str, Any]:
+        return self.settings()
+
+    def tokenize(
+        self,
+        texts: Iterable[str],
+        repeats: Callable[[str], Iterable[tuple[int, int]]] | None = None,
+        cache: Path | None = None,
+        on_batch: Callable[[int], object] | None = None,
+    ) -> tuple[Terms, Tally]:
+        """Stream texts into arrays of terms, to which `rules` have yet to be applied."""
+        scan_batch = self._scanner(cache)
+        numbers, tally = numbering(), Tally()
+        chunks, spans = [], []
+        removed: Counter[int] = Counter()
+        for batch in batches(map(normalise, texts)):
+            for offset, document in zip(batch.starts.tolist(), batch.documents, strict=False):
+                removals = list(self._removals(document.text))
+                if repeats:
+                    removals += [("repeats", *span) for span in repeats(document.text)]
+                for step, start, end in reversed(removals):
+                    batch.removed[offset + start : offset + end] = REMOVAL_STEPS.index(step) + 1
+            scan = scan_batch(batch)
+            words = np.fromiter(map(numbers.__getitem__, scan.terms), np.uint32, len(scan.terms))
+            arrays, sentence_spans = assemble(batch, scan, words)
+            chunks.append(arrays)
+            spans.append(sentence_spans)
+            steps = batch.removed[scan.starts[scan.first]].astype(np.int64)
+            removed.update((steps << 32 | words)[steps > 0].tolist())
+            tally.unfamiliar.update(scan.unfamiliar)
+            if on_batch:
+                on_batch(len(batch.documents))
+        types = [self._term(marked) for marked in numbers]
+        for key, count in removed.items():
+            counts = tally.removed.setdefault(REMOVAL_STEPS[(key >> 32) - 1], Counter())
+            counts["".join(types[key & 0xFFFFFFFF])] += count
+        return Terms(types, concatenate(chunks), np.concatenate(spans)), tally
+
+    def _term(self, marked: str) -> Term:
+        return tuple(marked.split(PART_MARK))
+
+    @abstractmethod
+    def _word_rules(self) -> WordRules: ...
+
+    @abstractmethod
+    def _removals(self, text: str) -> Iterator[Removal]: ...
+
+    @abstractmethod
+    def _scanner(self, cache: Path | None) -> Callable[[Batch], Scan]:
+        """A function to scan the batches of one run, in order."""
+
+
+AnyTokenizer = Callable[[str], Iterable[str] | Iterable[Sequence[str]]]

@@ -1,0 +1,90 @@
+"""User words, stopwords and synonyms, from lists or from plain files."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+
+WordSource = str | PathLike[str] | Iterable[str] | None
+SynonymSource = str | PathLike[str] | Mapping[str, str] | Iterable[str | Iterable[str]] | None
+
+_ARROW = re.compile("=>|->|→")
+_SEPARATOR = re.compile("[,\t=:]")
+
+
+def read_words(source: WordSource, name: str) -> tuple[str, ...]:
+    """Return the distinct entries, sorted. A file separates them by lines, commas or tabs."""
+    if isinstance(source, str | PathLike):
+        source = [word for line in _lines(source, name) for word in re.split("[,\t]", line)]
+    words = {_entry(word, name) for word in (() if source is None else source)}
+    return tuple(sorted(words - {""}))
+
+
+def read_synonyms(source: SynonymSource) -> dict[str, str]:
+    """Return each variant's standard form.
+
+    A mapping goes from variant to standard. A group or a line gives the standard and then its
+    variants, unless the line has an arrow, which points at the standard.
+    """
+    groups: Iterable[str | Iterable[str]]
+    if isinstance(source, str | PathLike):
+        groups = _lines(source, "synonyms")
+    elif isinstance(source, Mapping):
+        groups = [(standard, variant) for variant, standard in source.items()]
+    else:
+        groups = () if source is None else source
+    standards: dict[str, str] = {}
+    for group in groups:
+        cells = _split_line(group) if isinstance(group, str) else group
+        words = [word for cell in cells if (word := _entry(cell, "synonyms"))]
+        if len(words) < 2:
+            raise ValueError(
+                f"The synonyms entry {group!r} needs a standard form and a variant, separated by "
+                "a comma, as in '더불어민주당, 민주당'."
+            )
+        for variant in words[1:]:
+            if variant != words[0] and standards.setdefault(variant, words[0]) != words[0]:
+                raise ValueError(
+                    f"The synonym {variant!r} stands for both {standards[variant]!r} and "
+                    f"{words[0]!r}. Keep one."
+                )
+    return _follow_chains(standards)
+
+
+def _follow_chains(standards: dict[str, str]) -> dict[str, str]:
+    for variant in standards:
+        word, passed = variant, set()
+        while word in standards:
+            if word in passed:
+                raise ValueError(f"The synonyms of {word!r} form a circle. Choose one standard.")
+            passed.add(word)
+            word = standards[word]
+        standards.update(dict.fromkeys(passed, word))
+    return dict(sorted(standards.items()))
+
+
+def _split_line(line: str) -> list[str]:
+    return [cell for side in reversed(_ARROW.split(line)) for cell in _SEPARATOR.split(side)]
+
+
+def _entry(word: object, name: str) -> str:
+    if not isinstance(word, str):
+        raise TypeError(f"Each entry of {name} must be a string, not {word!r}.")
+    return " ".join(unicodedata.normalize("NFC", word).split())
+
+
+def _lines(path: str | PathLike[str], name: str) -> list[str]:
+    from charset_normalizer import from_bytes
+
+    if not Path(path).is_file():
+        raise FileNotFoundError(
+            f"The {name} file {str(path)!r} does not exist. To give words directly, pass a list."
+        )
+    decoded = from_bytes(
+        Path(path).read_bytes(), cp_isolation=["utf_8", "cp949", "utf_16"], threshold=1.0
+    ).best()
+    if decoded is None or "\0" in str(decoded):
+        raise ValueError(f"The {name} file {path} is not plain text. Save it as UTF-8 text.")
+    lines = (line.partition("#")[0].strip(" \t,\ufeff") for line in str(decoded).splitlines())
+    return [line for line in lines if line.strip()]
