@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.20)
+project(galpi VERSION 0.1.0 LANGUAGES CXX)
+
+option(GALPI_PYTHON "Build the Python module" ${SKBUILD})
+option(GALPI_TESTS "Build the C++ tests" OFF)
+option(GALPI_BENCH "Build the benchmark binary" OFF)
+set(GALPI_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang"
+   OR (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12))
+  message(FATAL_ERROR "galpi needs the vector extensions of GCC 12+ or Clang (clang-cl on Windows)")
+endif()
+# A fused multiply-add rounds differently, and not every CPU has one.
+if(MSVC)
+  add_compile_options(/clang:-ffp-contract=off /utf-8 /W4)
+  add_compile_definitions(NOMINMAX _CRT_SECURE_NO_WARNINGS)
+else()
+  add_compile_options(-ffp-contract=off -fno-trapping-math -Wall -Wextra -Wshadow)
+endif()
+if(GALPI_SANITIZE)
+  add_compile_options(-fsanitize=${GALPI_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${GALPI_SANITIZE})
+endif()
+
+add_subdirectory(cpp)
+
+if(GALPI_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()
+if(GALPI_BENCH)
+  add_executable(galpi_bench bench/galpi_bench.cpp)
+  target_link_libraries(galpi_bench PRIVATE galpi)
+endif()

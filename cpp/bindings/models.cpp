@@ -1,0 +1,34 @@
+#include "bindings.hpp"
+#include "galpi/lda.hpp"
+#include "galpi/train.hpp"
+
+namespace galpi::python {
+namespace {
+
+template <class Options>
+Chain start(std::unique_ptr<Sampler> (*make)(const Corpus&, const Options&), const Corpus& corpus,
+            const Options& options) {
+  return without_gil([&] { return Chain(make(corpus, options)); });
+}
+
+template <auto Make>
+auto freeze(const py::dict& estimate) {
+  return Make(to_arrays(estimate));
+}
+
+void bind_lda(py::module_& module) {
+  module.def("lda_chain", [](const Corpus& corpus, const SamplerOptions& common, size_t n_topics,
+                             const Input<double>& alpha, double eta, const Input<Count>& seen) {
+    return start(make_lda_sampler, corpus,
+                 {common, n_topics, to_vector(alpha), eta, to_vector(seen)});
+  });
+  module.def("lda_predictor", &freeze<make_lda_predictor>);
+}
+
+}  // namespace
+
+void bind_models(py::module_& module) {
+  bind_lda(module);
+}
+
+}  // namespace galpi::python

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "counts/topic_counts.hpp"
+#include "math/dirichlet.hpp"
+
+// What a state's counts say about its Dirichlet priors.
+namespace galpi {
+
+class DocumentEvidence {
+ public:
+  DocumentEvidence(const TopicCounts& counts, std::vector<double> alpha);
+  DocumentEvidence(const DocumentEvidence&) = delete;
+  DocumentEvidence& operator=(const DocumentEvidence&) = delete;
+
+  /// log p(z | α).
+  double log_likelihood() const;
+  std::vector<double> fitted_alpha() const;
+
+ private:
+  std::vector<double> alpha_, numbers_;
+  std::vector<Histogram> histograms_;  // one per topic, then the documents' lengths
+};
+
+class WordEvidence {
+ public:
+  /// From a row per word and a column per topic.
+  WordEvidence(const Table<Count>& words, double eta, ThreadPool& pool);
+  WordEvidence(const TopicCounts& counts, double eta)
+      : WordEvidence(counts.words(), eta, counts.tiles().pool()) {}
+  WordEvidence(const WordEvidence&) = delete;
+  WordEvidence& operator=(const WordEvidence&) = delete;
+
+  /// log p(w | z, η).
+  double log_likelihood() const { return cells_.log_rising() - totals_.log_rising(); }
+  double fitted_eta() const { return fit_symmetric_prior(eta_, n_words_, cells_, totals_); }
+
+ private:
+  double eta_;
+  size_t n_words_;
+  std::vector<double> numbers_;
+  Histogram cells_, totals_;
+};
+
+/// Spreads one value over all topics, and checks the values.
+std::vector<double> alpha_per_topic(std::vector<double> alpha, size_t n_topics);
+
+}  // namespace galpi

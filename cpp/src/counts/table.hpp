@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <new>
+#include <vector>
+
+#include "galpi/limits.hpp"
+#include "galpi/span.hpp"
+#include "simd/row_tasks.hpp"
+
+namespace galpi {
+
+template <class T>
+struct CacheAligned {
+  using value_type = T;
+  static constexpr std::align_val_t kAlignment{64};
+
+  CacheAligned() = default;
+  template <class U>
+  explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
+
+  T* allocate(size_t n) { return static_cast<T*>(::operator new(n * sizeof(T), kAlignment)); }
+  void deallocate(T* values, size_t /*n*/) { ::operator delete(values, kAlignment); }
+  bool operator==(const CacheAligned& /*other*/) const { return true; }
+  bool operator!=(const CacheAligned& /*other*/) const { return false; }
+};
+
+template <class T>
+using AlignedVector = std::vector<T, CacheAligned<T>>;
+
+/// Rounds up to whole logical vectors.
+constexpr size_t padded(size_t size) {
+  return (size + simd::kLanes - 1) / simd::kLanes * simd::kLanes;
+}
+
+/// Rows that start on a cache line and are padded with zeros to whole vectors.
+template <class T>
+class Table {
+ public:
+  Table() = default;
+  Table(size_t n_rows, size_t n_columns)
+      : n_rows_(n_rows), n_columns_(n_columns), stride_(padded(n_columns)) {
+    require_memory("A table of counts", static_cast<double>(n_rows) * stride_ * sizeof(T));
+    cells_.resize(n_rows * stride_);
+  }
+
+  size_t n_rows() const { return n_rows_; }
+  size_t n_columns() const { return n_columns_; }
+  size_t stride() const { return stride_; }
+
+  T* operator[](size_t row) { return cells_.data() + row * stride_; }
+  const T* operator[](size_t row) const { return cells_.data() + row * stride_; }
+
+  void clear() { std::fill(cells_.begin(), cells_.end(), T{}); }
+
+ private:
+  size_t n_rows_ = 0, n_columns_ = 0, stride_ = 0;
+  AlignedVector<T> cells_;
+};
+
+/// Lists the columns in which a row of counts is not zero. Most cells are.
+class NonzeroColumns {
+ public:
+  explicit NonzeroColumns(const Table<Count>& table) : table_(table), columns_(table.stride()) {}
+
+  /// Valid until the next call.
+  Span<const uint32_t> of(size_t row) {
+    const simd::NonzeroTask task{table_[row], table_.stride(), columns_.data()};
+    return {columns_.data(), simd::run(task)};
+  }
+
+ private:
+  const Table<Count>& table_;
+  std::vector<uint32_t> columns_;
+};
+
+}  // namespace galpi

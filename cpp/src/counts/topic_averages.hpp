@@ -1,0 +1,51 @@
+#pragma once
+
+#include "counts/average.hpp"
+#include "counts/topic_counts.hpp"
+#include "galpi/arrays.hpp"
+
+namespace galpi {
+
+/// The running averages of a TopicCounts' two tables.
+class TopicAverages {
+ public:
+  explicit TopicAverages(const TopicCounts& counts)
+      : counts_(counts),
+        documents_(counts.corpus().n_documents(), counts.n_topics()),
+        words_(counts.corpus().n_words(), counts.n_topics()) {}
+
+  void update(float weight) {
+    documents_.update(weight, DocumentRow{counts_}, counts_.tiles().pool());
+    words_.update(weight, WordRow{counts_}, counts_.tiles().pool());
+  }
+
+  /// "doc_topic" and "word_topic".
+  Arrays estimate(float weight) const {
+    Arrays arrays;
+    arrays.put("doc_topic", documents_.with(weight, DocumentRow{counts_}, counts_.tiles().pool()));
+    arrays.put("word_topic", words_.with(weight, WordRow{counts_}, counts_.tiles().pool()));
+    return arrays;
+  }
+
+  Arrays state() const { return estimate(0); }
+
+  void restore(const Arrays& state) {
+    documents_.restore(state, "doc_topic");
+    words_.restore(state, "word_topic");
+  }
+
+ private:
+  struct DocumentRow {
+    const TopicCounts& counts;
+    const Count* operator()(size_t d) const { return counts.documents()[d]; }
+  };
+  struct WordRow {
+    const TopicCounts& counts;
+    const Count* operator()(size_t w) const { return counts.word(w); }
+  };
+
+  const TopicCounts& counts_;
+  Average documents_, words_;
+};
+
+}  // namespace galpi

@@ -1,0 +1,132 @@
+// LDA with frozen topics φ: shares θ ~ Dirichlet(α), and each word from φ_z with z ~ θ.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "eval/frozen_topics.hpp"
+#include "eval/particle_filter.hpp"
+#include "galpi/lda.hpp"
+#include "simd/row_tasks.hpp"
+
+namespace galpi {
+namespace {
+
+constexpr int kMaxPasses = 100;
+// Passes end when the shares move less than this in all.
+constexpr float kSettled = 1e-3F;
+
+class LdaParticle {
+ public:
+  LdaParticle(const FrozenTopics& topics, const Document& document,
+              const AlignedVector<float>& alpha, double alpha_sum)
+      : topics_(&topics),
+        words_(document.words.data()),
+        alpha_(alpha.data()),
+        alpha_sum_(alpha_sum),
+        counts_(alpha.size()),
+        weights_(alpha),
+        recent_(std::min(document.size(), kRefreshWindow)) {}
+
+  double advance(size_t i, Random& random) { return draw(i, random) / (alpha_sum_ + i); }
+
+  void refresh(size_t n, Random& random) {
+    for (size_t i = n - std::min(n, kRefreshWindow); i < n; ++i) {
+      add(recent_[i % kRefreshWindow], -1);
+      draw(i, random);
+    }
+  }
+
+ private:
+  float draw(size_t i, Random& random) {
+    const auto [total, topic] = simd::run(simd::WeighTask{
+        weights_.data(), (*topics_)[words_[i]], weights_.size(), random.uniform_float()});
+    add(recent_[i % kRefreshWindow] = topic, 1);
+    return total;
+  }
+
+  void add(Topic topic, Count change) {
+    weights_[topic] = static_cast<float>(counts_[topic] += change) + alpha_[topic];
+  }
+
+  const FrozenTopics* topics_;
+  const uint32_t* words_;
+  const float* alpha_;
+  double alpha_sum_;
+  std::vector<Count> counts_;
+  AlignedVector<float> weights_;
+  std::vector<Topic> recent_;
+};
+
+class LdaPredictor final : public Predictor {
+ public:
+  explicit LdaPredictor(const Arrays& estimate)
+      : topics_(estimate),
+        alpha_(estimate.get<double>("alpha", topics_.n_topics(), kMinPrior, kMaxPrior)),
+        alpha_sum_(std::accumulate(alpha_.begin(), alpha_.end(), 0.0)),
+        padded_alpha_(alpha_.begin(), alpha_.end()) {
+    padded_alpha_.resize(topics_.stride());
+  }
+
+  size_t n_topics() const override { return topics_.n_topics(); }
+  size_t n_words() const override { return topics_.n_words(); }
+
+  void infer(const Document& document, Random& /*random*/, double* shares,
+             double* by_sentence) const override {
+    const BagOfWords bag(document);
+    const Table<float> memberships = settle(bag, document.size());
+    std::copy(alpha_.begin(), alpha_.end(), shares);
+    for (size_t i = 0; i < bag.words.size(); ++i) {
+      for (size_t k = 0; k < n_topics(); ++k) shares[k] += bag.repeats[i] * memberships[i][k];
+    }
+    const double total = std::accumulate(shares, shares + n_topics(), 0.0);
+    for (size_t k = 0; k < n_topics(); ++k) shares[k] /= total;
+    if (by_sentence) bag.add_by_sentence(document, memberships, by_sentence);
+  }
+
+  void predict(const Document& document, size_t n_particles, Random& random,
+               double* log_probabilities) const override {
+    run_particle_filter(LdaParticle(topics_, document, padded_alpha_, alpha_sum_), document.size(),
+                        n_particles, random, log_probabilities);
+  }
+
+  void generate(const Document& shape, Random& random, uint32_t* words,
+                int32_t* topics) const override {
+    topics_.draw_words(random.dirichlet(alpha_), shape.size(), random, words, topics);
+  }
+
+ private:
+  Table<float> settle(const BagOfWords& bag, size_t n_tokens) const {
+    const size_t stride = topics_.stride();
+    Table<float> memberships(bag.words.size(), n_topics());
+    Table<float> rows(3, n_topics());
+    float *expected = rows[0], *before = rows[1], *scratch = rows[2];
+    const auto pass = [&](const float* alpha) {
+      simd::run(simd::MembershipTask{bag.words.data(), bag.repeats.data(), bag.words.size(), stride,
+                                     topics_[0], alpha, memberships[0], expected, scratch});
+    };
+    // The first pass has a large, flat prior, so that the first words do not decide for the rest.
+    std::fill_n(before, n_topics(), 1 + static_cast<float>(n_tokens));
+    pass(before);
+    for (int n_passes = 0; n_passes < kMaxPasses; ++n_passes) {
+      std::copy_n(expected, stride, before);
+      pass(padded_alpha_.data());
+      float moved = 0;
+      for (size_t k = 0; k < n_topics(); ++k) moved += std::abs(expected[k] - before[k]);
+      if (moved <= kSettled * static_cast<float>(n_tokens)) break;
+    }
+    return memberships;
+  }
+
+  FrozenTopics topics_;
+  std::vector<double> alpha_;
+  double alpha_sum_;
+  AlignedVector<float> padded_alpha_;
+};
+
+}  // namespace
+
+std::unique_ptr<Predictor> make_lda_predictor(const Arrays& estimate) {
+  return std::make_unique<LdaPredictor>(estimate);
+}
+
+}  // namespace galpi

@@ -1,0 +1,157 @@
+#include "schedule/token_batches.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "galpi/limits.hpp"
+
+namespace galpi {
+namespace {
+
+constexpr size_t kTokensPerStaleToken = 64;
+
+struct Entry {
+  uint32_t position, document;  // within the block
+};
+
+// The latest batch that holds a token of one row, and the room that it has left for that row.
+class RowTurn {
+ public:
+  size_t earliest() const { return batch_ + (room_ == 0); }
+
+  void take(size_t batch, size_t row_tokens) {
+    if (batch != batch_ || room_ == kUnused) {
+      room_ = std::max<size_t>(1, row_tokens / kTokensPerStaleToken);
+    }
+    batch_ = batch;
+    --room_;
+  }
+
+ private:
+  static constexpr size_t kUnused = SIZE_MAX;
+  size_t batch_ = 0, room_ = kUnused;
+};
+
+// A stable counting sort. `visit(take)` calls take(key, entry) for every entry; it runs twice.
+template <class Visit>
+std::vector<size_t> sort_by_key(size_t n_keys, const Visit& visit, std::vector<Entry>& sorted) {
+  std::vector<size_t> starts(n_keys + 2);
+  visit([&](size_t key, Entry) { ++starts[key + 2]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  sorted.resize(starts.back());
+  visit([&](size_t key, Entry entry) { sorted[starts[key + 1]++] = entry; });
+  starts.pop_back();
+  return starts;
+}
+
+class Batcher {
+ public:
+  Batcher(const Corpus& corpus, const std::vector<int64_t>& word_counts, const Tiles& tiles,
+          size_t block)
+      : corpus_(corpus),
+        word_counts_(word_counts),
+        tiles_(tiles),
+        first_document_(tiles.first_document(block)),
+        n_documents_(tiles.first_document(block + 1) - first_document_),
+        words_(corpus.words().slice(corpus.first_token(first_document_),
+                                    corpus.first_token(first_document_ + n_documents_))),
+        document_turns_(n_documents_) {
+    require(words_.size() <= UINT32_MAX, "a block of documents has more than 2^32 tokens");
+  }
+
+  TokenBatches run(size_t strip_documents, std::vector<uint32_t>* positions) {
+    const size_t n_strips = (n_documents_ + strip_documents - 1) / strip_documents;
+    const std::vector<size_t> starts = sort_into_strips(strip_documents, n_strips);
+    result_.strips_per_tile = n_strips;
+    result_.tokens.resize(words_.size() + simd::kSlotPadding);
+    if (positions) positions->resize(words_.size());
+    for (size_t s = 0; s + 1 < starts.size(); ++s) {
+      const size_t first_document = s % n_strips * strip_documents;
+      const size_t first_batch = result_.batch_sizes.size();
+      const size_t first_row = tiles_.first_row(s / n_strips);
+      result_.strips.push_back({first_document_ + first_document, starts[s], first_batch});
+      const auto strip = Span<const Entry>(entries_).slice(starts[s], starts[s + 1]);
+      const std::vector<uint32_t> batch_of = fill_batches(strip);
+      std::vector<size_t> next_slot = {starts[s]};
+      for (size_t batch = first_batch; batch < result_.batch_sizes.size(); ++batch) {
+        next_slot.push_back(next_slot.back() + result_.batch_sizes[batch]);
+      }
+      for (size_t i = 0; i < strip.size(); ++i) {
+        const size_t slot = next_slot[batch_of[i] - first_batch]++;
+        const size_t row = tiles_.row_of(words_[strip[i].position]) - first_row;
+        result_.tokens[slot] = row << simd::kDocumentBits | (strip[i].document - first_document);
+        if (positions) (*positions)[slot] = strip[i].position;
+      }
+    }
+    result_.strips.push_back({0, words_.size(), result_.batch_sizes.size()});
+    return std::move(result_);
+  }
+
+ private:
+  // Orders the entries by tile, then strip, then word row. Returns where each strip starts.
+  std::vector<size_t> sort_into_strips(size_t strip_documents, size_t n_strips) {
+    std::vector<Entry> by_row;
+    const auto visit_as_read = [&](const auto& take) {
+      for (uint32_t d = 0, position = 0; d < n_documents_; ++d) {
+        for (const size_t end = position + corpus_.length(first_document_ + d); position < end;
+             ++position) {
+          take(tiles_.row_of(words_[position]), Entry{position, d});
+        }
+      }
+    };
+    const std::vector<size_t> row_starts = sort_by_key(corpus_.n_words(), visit_as_read, by_row);
+    const auto visit_by_row = [&](const auto& take) {
+      for (size_t tile = 0; tile < tiles_.n_blocks(); ++tile) {
+        const size_t end = row_starts[tiles_.first_row(tile + 1)];
+        for (size_t i = row_starts[tiles_.first_row(tile)]; i < end; ++i) {
+          take(tile * n_strips + by_row[i].document / static_cast<uint32_t>(strip_documents),
+               by_row[i]);
+        }
+      }
+    };
+    return sort_by_key(tiles_.n_blocks() * n_strips, visit_by_row, entries_);
+  }
+
+  // Puts each token in the first batch that may take it. Frequent words come last, and fill the
+  // gaps that the rare ones left.
+  std::vector<uint32_t> fill_batches(Span<const Entry> strip) {
+    std::vector<uint8_t>& sizes = result_.batch_sizes;
+    const size_t capacity = tiles_.exact() ? 1 : simd::kBatch;
+    std::vector<uint32_t> batch_of(strip.size());
+    size_t first_open = sizes.size();
+    RowTurn word_turn;
+    for (size_t i = 0; i < strip.size(); ++i) {
+      const uint32_t word = words_[strip[i].position];
+      if (i > 0 && word != words_[strip[i - 1].position]) word_turn = {};
+      RowTurn& document_turn = document_turns_[strip[i].document];
+      size_t batch = std::max({first_open, word_turn.earliest(), document_turn.earliest()});
+      while (batch < sizes.size() && sizes[batch] == capacity) ++batch;
+      if (batch == sizes.size()) sizes.push_back(0);
+      ++sizes[batch];
+      batch_of[i] = batch;
+      word_turn.take(batch, word_counts_[word]);
+      document_turn.take(batch, corpus_.length(first_document_ + strip[i].document));
+      while (first_open < sizes.size() && sizes[first_open] == capacity) ++first_open;
+    }
+    return batch_of;
+  }
+
+  const Corpus& corpus_;
+  const std::vector<int64_t>& word_counts_;
+  const Tiles& tiles_;
+  size_t first_document_, n_documents_;
+  Span<const uint32_t> words_;
+  std::vector<RowTurn> document_turns_;
+  std::vector<Entry> entries_;
+  TokenBatches result_;
+};
+
+}  // namespace
+
+TokenBatches batch_tokens(const Corpus& corpus, const std::vector<int64_t>& word_counts,
+                          const Tiles& tiles, size_t block, size_t strip_documents,
+                          std::vector<uint32_t>* positions) {
+  return Batcher(corpus, word_counts, tiles, block).run(strip_documents, positions);
+}
+
+}  // namespace galpi
