@@ -4,7 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from galpi._core import simd_level as simd_level
+    from galpi.archive import DamagedFileError as DamagedFileError
     from galpi.corpus import Corpus as Corpus
+    from galpi.evaluation.heldout import perplexity as perplexity
+    from galpi.models import load as load
+    from galpi.models.lda import LDA as LDA
     from galpi.reading import read as read
     from galpi.text.korean import KoreanTokenizer as KoreanTokenizer
     from galpi.text.plain import PlainTokenizer as PlainTokenizer
@@ -14,9 +19,14 @@ __version__ = "0.1.0"
 # Names load on first use, so that `galpi --help` does not wait for pandas and scikit-learn.
 _HOMES = {
     "Corpus": "corpus",
+    "DamagedFileError": "archive",
     "KoreanTokenizer": "text.korean",
+    "LDA": "models.lda",
     "PlainTokenizer": "text.plain",
+    "load": "models",
+    "perplexity": "evaluation.heldout",
     "read": "reading",
+    "simd_level": "_core",
 }
 __all__ = sorted(_HOMES)
 

@@ -1,0 +1,70 @@
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Arrays = Mapping[str, NDArray[Any]]
+_Floats = NDArray[np.float64]
+
+MAX_TOPICS: int
+MAX_THREADS: int
+MIN_PRIOR: float
+MAX_PRIOR: float
+
+def simd_level() -> str: ...
+def limit_simd_level(name: str, /) -> None: ...
+
+class Corpus:
+    def __init__(
+        self,
+        n_words: int,
+        words: NDArray[np.uint32],
+        links: NDArray[np.uint8],
+        sentence_starts: NDArray[np.int64],
+        document_starts: NDArray[np.int64],
+        /,
+    ) -> None: ...
+
+class Schedule:
+    __members__: ClassVar[dict[str, Schedule]]
+
+class SamplerOptions:
+    def __init__(
+        self, seed: int, n_threads: int, learn_priors: bool, schedule: Schedule, /
+    ) -> None: ...
+
+class Chain:
+    TRACE_INTERVAL: ClassVar[int]
+    def train(
+        self, n_sweeps: int | None, report: Callable[[int], object] | None = None
+    ) -> None: ...
+    def n_sweeps(self) -> int: ...
+    def converged(self) -> bool: ...
+    def log_likelihood(self) -> float: ...
+    def estimate(self) -> dict[str, NDArray[Any]]: ...
+    def current_estimate(self) -> dict[str, NDArray[Any]]: ...
+    def state(self) -> dict[str, NDArray[Any]]: ...
+    def restore(self, state: _Arrays, /) -> None: ...
+
+class Predictor:
+    def n_topics(self) -> int: ...
+    def n_words(self) -> int: ...
+    def infer(
+        self, corpus: Corpus, by_sentence: bool, n_threads: int, /
+    ) -> tuple[_Floats, _Floats]: ...
+    def log_probabilities(self, corpus: Corpus, n_particles: int, n_threads: int, /) -> _Floats: ...
+    def generate(
+        self, shape: Corpus, seed: int, n_threads: int, /
+    ) -> tuple[NDArray[np.uint32], NDArray[np.int32]]: ...
+
+def lda_chain(
+    corpus: Corpus,
+    common: SamplerOptions,
+    n_topics: int,
+    alpha: _Floats,
+    eta: float,
+    prior_counts: NDArray[np.int32],
+    /,
+) -> Chain: ...
+def lda_predictor(estimate: _Arrays, /) -> Predictor: ...

@@ -1,0 +1,45 @@
+"""One held-out measure for every model."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal, overload
+
+from galpi.models.base import DEFAULT_PARTICLES, TopicModel
+from galpi.models.sentences import as_corpus
+
+
+@dataclass(frozen=True)
+class HeldOutScore:
+    perplexity: float
+    n_tokens: int  # that were scored
+    unknown_share: float  # of all tokens: words outside the vocabulary are not scored
+
+
+@overload
+def perplexity(
+    model: TopicModel, heldout: Any, n_particles: int = ..., *, details: Literal[False] = ...
+) -> float: ...
+@overload
+def perplexity(
+    model: TopicModel, heldout: Any, n_particles: int = ..., *, details: Literal[True]
+) -> HeldOutScore: ...
+def perplexity(
+    model: TopicModel, heldout: Any, n_particles: int = DEFAULT_PARTICLES, *, details: bool = False
+) -> float | HeldOutScore:
+    """exp(-mean log p(word | the words before it)), with the topics frozen. Lower is better.
+
+    `heldout` is a Corpus, raw texts or token lists. Reprints and flagged rows are left out. Models
+    are comparable when they share a vocabulary.
+    """
+    if not isinstance(model, TopicModel):
+        raise TypeError(f"Expected a fitted galpi model, not {type(model).__name__}.")
+    corpus = as_corpus(heldout, model.preparation_)
+    n_tokens = int(corpus.arrays.lengths[corpus.trained].sum())
+    if n_tokens == 0:
+        raise ValueError("The held-out documents have no word that the model knows.")
+    total = model.log_probability(corpus, n_particles)[corpus.trained].sum()
+    value = math.exp(-total / n_tokens)
+    if not details:
+        return value
+    n_unknown = int(corpus.arrays.n_unknown[corpus.trained | (corpus.arrays.lengths == 0)].sum())
+    return HeldOutScore(value, n_tokens, n_unknown / (n_tokens + n_unknown))

@@ -1,0 +1,15 @@
+"""The models, by their names in commands and saved files."""
+
+from os import PathLike
+
+from galpi.models.base import TopicModel
+from galpi.models.lda import LDA
+from galpi.models.saving import read_model
+from galpi.text.tokenizer import AnyTokenizer
+
+MODELS: dict[str, type[TopicModel]] = {model.kind: model for model in (LDA,)}
+
+
+def load(path: str | PathLike[str], tokenizer: AnyTokenizer | None = None) -> TopicModel:
+    """Read a saved model. A callable tokenizer is not saved: pass it again as `tokenizer`."""
+    return read_model(path, MODELS, tokenizer)
