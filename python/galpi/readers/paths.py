@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+import zipfile
 from pathlib import Path
 
 from galpi.readers.table import Notes, counted, quoted, some
@@ -21,9 +22,20 @@ FORMATS = {
     ".parquet": "parquet",
     ".txt": "text",
 }
-MODEL_FILE = "model.galpi"
 # Hidden files, the lock that Office keeps beside an open file, and what macOS adds to a zip.
 _NOT_THE_USERS = (".", "~$", "__MACOSX")
+
+
+def is_saved_by_galpi(given: str | os.PathLike[str]) -> bool:
+    """A saved corpus may have any name that does not promise another format."""
+    path = Path(given).expanduser()
+    if not os.path.isfile(path) or path.suffix.lower() in (*FORMATS, ".zip"):  # noqa: PTH113
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "header.json" in archive.namelist()
+    except zipfile.BadZipFile:
+        return path.suffix.lower() == ".galpi"  # damaged, which loading will say
 
 
 def list_files(given: str | os.PathLike[str], notes: Notes) -> list[Path]:
@@ -35,6 +47,8 @@ def list_files(given: str | os.PathLike[str], notes: Notes) -> list[Path]:
         raise FileNotFoundError(f"There is no file or folder {quoted(name, 200)}.")
     if path.is_dir():
         return _files_in(path, notes)
+    if is_saved_by_galpi(path):
+        raise ValueError(f"{path} was saved by galpi, and cannot be joined with other files.")
     if format_of(path) not in FORMATS:
         raise ValueError(
             f"{path} does not have the extension of a format that galpi reads: "
@@ -52,7 +66,7 @@ def _files_in(folder: Path, notes: Notes) -> list[Path]:
     seen: set[Path] = set()
     for name, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         parent = Path(name)
-        holds_results = parent != folder and MODEL_FILE in names
+        holds_results = parent != folder and any(child.endswith(".galpi") for child in names)
         if holds_results or parent.resolve() in seen:
             skipped.append(parent)
             folders.clear()

@@ -1,0 +1,3 @@
+from galpi.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""A module per command, and what the commands share."""

@@ -1,0 +1,52 @@
+"""Training from a command, so that Ctrl-C loses none of it."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from galpi.commands.folder import ResultFolder
+from galpi.corpus import Corpus
+from galpi.models.base import TopicModel
+
+logger = logging.getLogger("galpi")
+
+
+def train(model: TopicModel, corpus: Corpus, sweeps: int | None) -> None:
+    """Fit a new model, or go on with a loaded one until it has had `sweeps` in all."""
+    if not _has_state(model):
+        model.fit(corpus)
+    elif sweeps is None:
+        model.resume(corpus, None)
+    elif sweeps >= model.n_sweeps_:
+        model.resume(corpus, sweeps - model.n_sweeps_)
+    else:
+        raise ValueError(
+            f"The model has had {model.n_sweeps_:,} sweeps, and --sweeps counts them too. "
+            "Give a larger number."
+        )
+    logger.info(
+        "%s",
+        f"{type(model).__name__}: {model.n_topics_:,} topics after {model.n_sweeps_:,} sweeps"
+        f"{', converged' if model.converged_ else ''}; "
+        f"log-likelihood {model.log_likelihood_:.3f} per token.",
+    )
+
+
+@contextmanager
+def saving_if_stopped(model: TopicModel, folder: ResultFolder) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        if _has_state(model):
+            path = folder.unused_path("interrupted", ".galpi")
+            model.save(path)
+            logger.warning(
+                "Saved the model after %d sweeps. To go on, repeat the command with --resume %s",
+                model.n_sweeps_,
+                path,
+            )
+        raise
+
+
+def _has_state(model: TopicModel) -> bool:
+    return model.__sklearn_is_fitted__()
