@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from galpi.corpus import records
-from galpi.text.edges import learn_repeats
+from galpi.text.boilerplate.repeats import learn_repeats
 from galpi.text.korean import KoreanTokenizer
 from galpi.text.preparation import Preparation, built_in, checked_tokenizer
 from galpi.text.reprints import find_originals
@@ -76,9 +76,10 @@ def with_repeats(preparation: Preparation, texts: list[str], metadata: pd.DataFr
 
 def text_records(
     texts: Iterable[Any], titles: Iterable[Any] | None, metadata: Any
-) -> tuple[list[str], pd.DataFrame]:
-    """Return each record's whole text, with its title in front, and the metadata."""
+) -> tuple[list[str], list[str], pd.DataFrame]:
+    """Return each record's text without and with its title in front, and the metadata."""
     bodies, not_text = records.checked_texts(texts, "texts")
+    whole = bodies
     table = records.checked_metadata(metadata, len(bodies))
     if titles is not None:
         heads, _ = records.checked_texts(titles, "titles")
@@ -86,13 +87,13 @@ def text_records(
             raise ValueError(f"There are {len(heads):,} titles for {len(bodies):,} texts.")
         if "title" not in table:
             table.insert(1, "title", [head or None for head in heads])
-        bodies = [
+        whole = [
             f"{head}\n\n{body}" if head.strip() else body
             for head, body in zip(heads, bodies, strict=True)
         ]
     reasons = records.reasons_of(table)
     reasons[not_text & records.counts(reasons)] = records.NOT_TEXT
-    return bodies, records.with_reasons(table, reasons)
+    return bodies, whole, records.with_reasons(table, reasons)
 
 
 def tokenize(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
+from os import PathLike
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,8 @@ from galpi.corpus import building, records
 from galpi.corpus.bags import terms_from_bow, terms_from_counts
 from galpi.corpus.building import Source
 from galpi.corpus.grouping import grouped, tokenize_groups
+from galpi.corpus.saving import load_corpus, save_corpus
+from galpi.corpus.summarising import Summary, summarise
 from galpi.text.cache import CacheChoice, cache_folder
 from galpi.text.preparation import Preparation, as_documents
 from galpi.text.terms import Terms, terms_from_tokens
@@ -83,10 +86,10 @@ class Corpus:
             preparation: Use a model's frozen steps and vocabulary, and learn none.
         """
         building.check_options(preparation, tokenizer, min_df)
-        whole, table = building.text_records(texts, titles, metadata)
+        bodies, whole, table = building.text_records(texts, titles, metadata)
         steps = preparation or building.plan(tokenizer, boilerplate)
         if not preparation and boilerplate and repeats:
-            steps = building.with_repeats(steps, whole, table)
+            steps = building.with_repeats(steps, bodies, table)
         folder = cache_folder(cache)
         terms, tally = building.tokenize(steps, whole, folder, progress, training=not preparation)
         source = building.new_source(
@@ -230,6 +233,20 @@ class Corpus:
         train = source.take(np.flatnonzero(~held))
         preparation = building.with_vocabulary(self.preparation, train)
         return Corpus(train, preparation), Corpus(source.take(np.flatnonzero(held)), preparation)
+
+    def summary(self) -> Summary:
+        """What each step removed, and what to check. Print it, or read its tables."""
+        reasons = records.reasons_of(self.metadata)
+        return summarise(self._source, self.preparation, self.arrays, reasons)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the corpus, with its texts and metadata, to one file."""
+        save_corpus(path, self._current(), self.preparation)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], tokenizer: AnyTokenizer | None = None) -> "Corpus":
+        """Read a saved corpus. A callable tokenizer is not saved, and can be given again here."""
+        return cls(*load_corpus(path, tokenizer))
 
     def _current(self) -> Source:
         """The source, with any columns that the caller has since put in `metadata`."""

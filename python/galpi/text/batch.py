@@ -1,6 +1,6 @@
 """Some documents as one string, and the arrays that a tokenizer's scan of it gives."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +30,11 @@ class Batch:
     @cached_property
     def codes(self) -> NDArray[np.uint32]:
         return np.frombuffer(self.text.encode("utf-32-le"), np.uint32)
+
+    def remove(self, find: Callable[[str], Iterable[tuple[int, int]]], step: int) -> None:
+        for offset, document in zip(self.starts.tolist(), self.documents, strict=False):
+            for start, end in find(document.text):
+                self.removed[offset + start : offset + end] = step
 
     def line_breaks_before(self, starts: NDArray[np.int64]) -> NDArray[np.int64]:
         """How many lines end between each position and the one before it."""

@@ -1,7 +1,7 @@
 """Korean news text as terms."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -13,8 +13,9 @@ from galpi.text.cache import Cache
 from galpi.text.korean_words import GENERIC_VERBS, GENERIC_WORDS
 from galpi.text.morphemes import Analyser, Morphemes
 from galpi.text.nouns import find_nouns
+from galpi.text.reuse import Reuser
 from galpi.text.terms import Term
-from galpi.text.tokenizer import Removal, Tokenizer
+from galpi.text.tokenizer import Tokenizer
 from galpi.text.word_lists import SynonymSource, WordSource
 from galpi.text.word_rules import WordRules
 
@@ -105,13 +106,11 @@ class KoreanTokenizer(Tokenizer):
     def _term(self, marked: str) -> Term:
         return tuple("".join(marked.split()).rstrip(".").split(PART_MARK))
 
-    def _removals(self, text: str) -> Iterator[Removal]:
-        return iter(())
-
     def _scanner(self, cache: Path | None) -> Callable[[Batch], Scan]:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         n_threads = int(self.n_jobs) if self.n_jobs and self.n_jobs > 0 else cores or 1
-        analyse = Analyser(self.user_words, n_threads, self.keep != "nouns", Cache(cache))
+        analyser = Analyser(self.user_words, n_threads, self.keep != "nouns", Cache(cache))
+        analyse = Reuser(analyser) if self.steps["reuse"] else analyser
         return lambda batch: self._scan(batch, analyse(batch))
 
     def _scan(self, batch: Batch, morphemes: Morphemes) -> Scan:
@@ -148,7 +147,7 @@ def _with_other_words(
     size, tagged = len(morphemes.tags), morphemes.tagged
     depth = np.bincount(first, minlength=size + 1) - np.bincount(last + 1, minlength=size + 1)
     free = np.cumsum(depth)[:-1] == 0
-    words = np.array(morphemes.forms, object)
+    words = morphemes.forms.copy()
     ends = np.arange(size)
     words[free & tagged("VV VA VX VCP VCN XSV XSA")] += "다"
     if keep == "all":

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -43,10 +43,18 @@ class Morphemes:
     tags: NDArray[np.uint8]
     opens_sentence: NDArray[np.bool_]
     unfamiliar: NDArray[np.bool_]
-    forms: list[str]  # empty unless asked for
+    forms: NDArray[np.object_]  # empty unless asked for
 
     def tagged(self, names: str) -> NDArray[np.bool_]:
         return _tag_table(names).take(self.tags)
+
+    def take(self, rows: NDArray[np.int64], shift: NDArray[np.int64]) -> "Morphemes":
+        """These morphemes, each moved by so many characters."""
+        starts, ends, *others = (a[rows] if len(a) else a for a in vars(self).values())
+        return Morphemes(starts + shift, ends + shift, *others)
+
+    def followed_by(self, more: "Morphemes") -> "Morphemes":
+        return Morphemes(*map(np.append, vars(self).values(), vars(more).values()))
 
 
 @cache
@@ -79,7 +87,7 @@ class Analyser:
         entries = self._cache.get(keys)
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in entries}
         if missing:
-            kiwi = _kiwi(self._user_words, self._n_threads, os.getpid())
+            kiwi = _instances(os.getpid())(self._user_words, self._n_threads)
             results = kiwi.tokenize(iter(missing.values()), compatible_jamo=True)
             analysed = dict(zip(missing, map(_pack, results), strict=True))
             self._cache.put(analysed)
@@ -95,7 +103,7 @@ class Analyser:
             fields["tag"].copy(),
             fields["opens"].copy(),
             fields["unfamiliar"].copy(),
-            forms.decode().split("\0")[:-1],
+            np.array(forms.decode().split("\0")[:-1], object),
         )
 
     def _key(self, text: str) -> bytes:
@@ -112,9 +120,13 @@ def _versions() -> str:
     return f"{_FORMAT} {version('kiwipiepy')} {version('kiwipiepy_model')}"
 
 
-@lru_cache(maxsize=2)
-def _kiwi(user_words: tuple[str, ...], n_threads: int, process: int) -> Any:
-    """`process` is in the key because an instance that came through a fork has no threads."""
+@cache
+def _instances(process: int) -> Callable[[tuple[str, ...], int], Any]:
+    """An instance that came through a fork has lost its threads: using or freeing it hangs."""
+    return lru_cache(maxsize=2)(_start_kiwi)
+
+
+def _start_kiwi(user_words: tuple[str, ...], n_threads: int) -> Any:
     from kiwipiepy import Kiwi
 
     kiwi = Kiwi(num_workers=n_threads, load_multi_dict=False)

@@ -11,6 +11,7 @@ space are its shape, and a small grammar finds the terms in each distinct shape 
 import re
 from collections.abc import Container
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,6 +105,8 @@ def _letters(
     syllable = short & tagged("NNG NNP")
     opens_word = ~after(~tagged("SW SF SP SS SSO SSC SE SO SB"))
     mark("N", noun)
+    ends_word = ~np.roll(solid, -1)
+    mark("N", after(noun) & short & tagged("MM IC XPN") & ends_word)  # the end of a name: 강도현
     mark("L", latin)
     mark("D", digits)
     mark("r", tagged("XR"))
@@ -126,9 +129,10 @@ def _letters(
     number = digits | tagged("NR")
     counted = after(number | (after(number) & tagged("XSN")))  # 100여가구
     mark("u", after(digits) & tagged("NNB NR XSN"))
-    mark("u", among(words.UNIT_SIGNS, after(digits) & tagged("SW")))
-    mark("u", counted & syllable & ~opens_word & (_previous(letters) != _LETTERS.index("m")))
-    mark("u", among(words.UNITS, (counted | _previous(number)) & (noun | latin)))
+    sign = among(words.UNIT_SIGNS, after(digits) & tagged("SW"))
+    mark("u", sign)
+    mark("u", counted & syllable & (_previous(letters) != _LETTERS.index("m")))
+    mark("u", among(words.UNITS, (counted | _previous(number | sign)) & (noun | latin)))
     mark("c", among("차인", after(digits & short) & short))
     mark(" ", among(words.NAME_ENDINGS, after(tagged("NNP SL") & short) & syllable))  # A군
     mark(" ", syllable & before(tagged("XSV XSA")) & ~after(letters > 0))  # 말하다 is a verb
@@ -136,7 +140,7 @@ def _letters(
     return letters
 
 
-def _previous(values: NDArray[np.generic]) -> NDArray[np.bool_]:
+def _previous(values: NDArray[Any]) -> NDArray[Any]:
     shifted = np.zeros_like(values)
     shifted[1:] = values[:-1]
     return shifted

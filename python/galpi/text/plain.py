@@ -1,7 +1,7 @@
 """English and other text with spaces between its words, as terms."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from galpi.text.batch import Batch, Scan
 from galpi.text.terms import numbering, offsets
-from galpi.text.tokenizer import Removal, Tokenizer
+from galpi.text.tokenizer import Tokenizer
 from galpi.text.word_lists import SynonymSource, WordSource
 from galpi.text.word_rules import WordRules
 
@@ -85,9 +85,6 @@ class PlainTokenizer(Tokenizer):
             frozenset(map(self._fold, self.stopwords)),
             {self._fold(variant): self._fold(word) for variant, word in synonyms.items()},
         )
-
-    def _removals(self, text: str) -> Iterator[Removal]:
-        return iter(())
 
     def _scanner(self, cache: Path | None) -> Callable[[Batch], Scan]:
         return self._scan

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from galpi.text.callables import call_tokenizer
-from galpi.text.edges import repeated_spans
+from galpi.text.boilerplate.repeats import repeated_spans
 from galpi.text.keywords import clean_keyword
 from galpi.text.korean import KoreanTokenizer
 from galpi.text.normalising import without_surrogates

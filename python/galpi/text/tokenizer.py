@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -11,14 +11,26 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from galpi.text.batch import PART_MARK, Batch, Scan, assemble, batches
+from galpi.text.boilerplate.addresses import find_addresses
+from galpi.text.boilerplate.bylines import find_bylines
+from galpi.text.boilerplate.captions import find_captions
+from galpi.text.boilerplate.footers import find_footers
+from galpi.text.boilerplate.scripts import find_scripts
 from galpi.text.normalising import normalise, without_surrogates
 from galpi.text.terms import Term, Terms, concatenate, numbering
 from galpi.text.word_lists import SynonymSource, WordSource, read_synonyms, read_words
 from galpi.text.word_rules import WordRules
 
-Removal = tuple[str, int, int]  # a step's name, and the span of text that it removes
+Finder = Callable[[str], Iterable[tuple[int, int]]]  # the spans of a text to remove
 
-REMOVAL_STEPS = ("scripts", "footers", "captions", "bylines", "addresses", "repeats")
+_FINDERS: dict[str, Finder] = {
+    "scripts": find_scripts,
+    "bylines": find_bylines,
+    "footers": find_footers,
+    "captions": find_captions,
+    "addresses": find_addresses,
+}
+REMOVAL_STEPS = (*_FINDERS, "repeats")  # text that two steps remove counts for the first
 
 
 @dataclass
@@ -89,22 +101,21 @@ class Tokenizer(ABC):
     def tokenize(
         self,
         texts: Iterable[str],
-        repeats: Callable[[str], Iterable[tuple[int, int]]] | None = None,
+        repeats: Finder | None = None,
         cache: Path | None = None,
         on_batch: Callable[[int], object] | None = None,
     ) -> tuple[Terms, Tally]:
         """Stream texts into arrays of terms, to which `rules` have yet to be applied."""
         scan_batch = self._scanner(cache)
+        finders = {step: find for step, find in _FINDERS.items() if self.steps.get(step)}
+        if repeats:
+            finders["repeats"] = repeats
         numbers, tally = numbering(), Tally()
         chunks, spans = [], []
         removed: Counter[int] = Counter()
         for batch in batches(map(normalise, texts)):
-            for offset, document in zip(batch.starts.tolist(), batch.documents, strict=False):
-                removals = list(self._removals(document.text))
-                if repeats:
-                    removals += [("repeats", *span) for span in repeats(document.text)]
-                for step, start, end in reversed(removals):
-                    batch.removed[offset + start : offset + end] = REMOVAL_STEPS.index(step) + 1
+            for step, find in reversed(finders.items()):
+                batch.remove(find, REMOVAL_STEPS.index(step) + 1)
             scan = scan_batch(batch)
             words = np.fromiter(map(numbers.__getitem__, scan.terms), np.uint32, len(scan.terms))
             arrays, sentence_spans = assemble(batch, scan, words)
@@ -126,9 +137,6 @@ class Tokenizer(ABC):
 
     @abstractmethod
     def _word_rules(self) -> WordRules: ...
-
-    @abstractmethod
-    def _removals(self, text: str) -> Iterator[Removal]: ...
 
     @abstractmethod
     def _scanner(self, cache: Path | None) -> Callable[[Batch], Scan]:

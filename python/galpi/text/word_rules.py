@@ -1,5 +1,6 @@
 """Stopwords and synonyms, as they apply to terms."""
 
+import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +9,8 @@ import numpy as np
 
 from galpi.text.terms import Term, Terms
 from galpi.token_arrays import Link
+
+_SYLLABLE = re.compile("[가-힣]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +31,8 @@ class WordRules:
     def resolve(self, term: Term, known: Container[str]) -> Iterator[tuple[str | None, Link]]:
         """Yield the longest known runs of a term's parts, each with its link to the one before.
 
-        A part that is in no known run comes alone. None stands for a removed word.
+        A part that is in no known run comes alone. None stands for a removed word, or for a
+        syllable left over from a name or a suffix (the 량 of 폐활량).
         """
         first = 0
         while first < len(term):
@@ -36,6 +40,8 @@ class WordRules:
                 word = self.standard("".join(term[first : last + 1]))
                 if word is None or word in known:
                     break
+            if first and last == first and _SYLLABLE.fullmatch(term[first]):
+                word = None
             yield word, Link.GAP if first and term[first - 1] else Link.SOLID
             first = last + 2
 
