@@ -64,6 +64,20 @@ def test_titles_are_the_text_when_nothing_is_longer_and_count_once():
     assert articles.titles == [""] * 4
 
 
+def test_a_long_byline_is_not_taken_for_the_body():
+    with pytest.raises(ValueError, match=r"'title', 'author'.*--text"):
+        read(FRAME.drop(columns="text").assign(author="사회부 기자 desk@example.com"))
+
+
+def test_a_summary_gives_way_to_a_body_of_any_name():
+    frame = FRAME.rename(columns={"text": "summary"}).assign(긴것=FRAME["text"] * 5)
+    assert read(frame).texts == list(frame["긴것"])
+
+
+def test_a_number_is_a_label_before_it_is_a_position():
+    assert read(pd.DataFrame([["앞의 글이다", "뒤의 글이다"]]), text=1).texts == ["뒤의 글이다"]
+
+
 def test_a_users_column_never_takes_on_one_of_galpis_meanings():
     metadata = read(FRAME.assign(excluded="no", parent="a"), date=False).metadata
     assert list(metadata) == ["id", "title", "press", "date (2)", "excluded (2)", "parent (2)"]

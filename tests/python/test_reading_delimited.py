@@ -71,6 +71,16 @@ def test_a_label_that_is_also_a_column_name_is_a_record(tmp_path):
     assert read(path, header=True).texts == ["우산 판다", "눈이 온다"]
 
 
+@pytest.mark.parametrize("names", ["2020,2021,text", ",,text", f"{'긴 질문 ' * 30},b,text"])
+def test_odd_names_beside_the_text_are_still_names(tmp_path, names):
+    assert read(save(tmp_path, "a.csv", f"{names}\n1,2,비가 온다\n")).texts == ["비가 온다"]
+
+
+def test_a_column_of_headlines_keeps_their_quotes(tmp_path):
+    titles = ['"환불 안 돼" 업체 제재', '"비 온다"', "야구 개막"]
+    assert read(save(tmp_path, "a.csv", "\n".join(["제목", *titles]))).texts == titles
+
+
 def test_one_column_keeps_its_commas(tmp_path):
     path = save(tmp_path, "a.csv", '본문\n비, 온다\n눈, 온다\n"해,\n뜬다"\n')
     assert read(path).texts == ["비, 온다", "눈, 온다", "해,\n뜬다"]

@@ -42,6 +42,15 @@ def test_json_in_every_shape(tmp_path, content):
     assert_is_the_table(read(save(tmp_path, "a.json", content)))
 
 
+def test_one_articles_tags_are_not_articles(tmp_path):
+    article = {
+        "title": "비 소식",
+        "summary": "주말에 비가 온다.",
+        "tags": [{"id": 1, "name": "날씨"}],
+    }
+    assert read(save(tmp_path, "a.json", json.dumps(article))).texts == [article["summary"]]
+
+
 def test_json_values_stay_as_written(tmp_path):
     line = '{"id": 1100101.20210429082553001, "text": ["가 나", "다"], "by": {"id": 7}}\n'
     articles = read(save(tmp_path, "a.jsonl", line + '{"text": null}'))
@@ -56,8 +65,9 @@ def test_json_values_stay_as_written(tmp_path):
         (LINES + "[1, 2]", "line 5: expected an object or a text"),
         (json.dumps({"a": RECORDS, "b": RECORDS}), "several lists .* 'a', 'b'"),
         ("[" * 100_000, "nested too deeply"),
+        (FRAME.to_json(orient="split"), 'orient="records"'),
     ],
-    ids=["cut", "no object", "two lists", "deep"],
+    ids=["cut", "no object", "two lists", "deep", "split"],
 )
 def test_bad_json_names_the_cause(tmp_path, content, message):
     with pytest.raises(ValueError, match=message):

@@ -40,7 +40,7 @@ def read_corpus(files: list[str], reading: FileOptions, run: RunOptions, **steps
     logger.info(
         "%s",
         f"{len(corpus):,} records, {len(corpus.arrays.words):,} tokens, "
-        f"{len(corpus.vocabulary):,} distinct words"
+        f"a vocabulary of {len(corpus.vocabulary):,}"
         + "".join(f"; {reason}: {count:,}" for reason, count in reasons.items())
         + ".",
     )

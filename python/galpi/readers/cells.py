@@ -26,6 +26,8 @@ def as_text(value: object) -> str:
     """Write a cell as its owner would see it. A missing value is the empty string."""
     if isinstance(value, str):
         return value
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):

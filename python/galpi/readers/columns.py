@@ -74,7 +74,7 @@ def _find(table: Table, role: str, column: str | int) -> str:
         [name for name in names if name == column],
         [name for name in names if comparable(name) == comparable(str(column))],
     ):
-        if len(matches) == 1 and isinstance(column, str):
+        if len(matches) == 1:
             return matches[0]
     if str(column).isdecimal() and 1 <= int(column) <= len(names):
         return names[int(column) - 1]
@@ -95,6 +95,10 @@ def _by_name(role: str, names: list[str], profile: Profiles) -> list[str]:
         ranks = {n: r for n, r in ranks.items() if r == 0 or profile(n).kind in ("date", "number")}
     if role in ("text", "title"):
         ranks = {n: r for n, r in ranks.items() if r == 0 or _is_text(profile(n))}
+    if role == "text" and any(ranks.values()):
+        # "summary" and its like give way to a much longer column of any name.
+        longest = max((profile(n).length for n in names if profile(n).is_prose), default=0)
+        ranks = {n: r for n, r in ranks.items() if r == 0 or 2 * profile(n).length >= longest}
     filled = {name: rank for name, rank in ranks.items() if profile(name).kind != "blank"}
     if not filled:
         return [] if role == "text" else list(ranks)[:1]
@@ -110,8 +114,12 @@ def _longest(names: list[str], title: str | None, profile: Profiles) -> list[str
     lengths = {name: profile(name).length for name in names if profile(name).kind == "words"}
     lengths = {name: n for name, n in lengths.items() if _is_text(profile(name))} or lengths
     longest = max(lengths.values(), default=0)
-    if title is not None and profile(title).length > 0 and profile(title).length >= longest:
-        return [title]
+    headline = 0 if title is None else profile(title).length
+    if title is not None and headline > 0:
+        longer = [name for name, length in lengths.items() if length > headline]
+        # A byline or a list of names can be longer than a headline without being a body.
+        if not any(profile(n).is_prose and lengths[n] > max(2 * headline, 30) for n in longer):
+            return [title, *longer]
     # Beside a headline, a body need only be the longer one; two bodies are a real choice.
     bar = longest / 2 if longest > _LONGEST_TITLE else longest * 0.8
     return [name for name, length in lengths.items() if length > bar]

@@ -97,9 +97,9 @@ def _is_unquoted_table(rows: list[list[str]], separator: str) -> bool:
     width = Counter(map(len, rows)).most_common(1)[0][0]
     # Titles may stand above the table.
     body = rows[next(index for index, row in enumerate(rows) if len(row) == width) :]
-    wrapped = sum(any(cell[:1] == cell[-1:] == '"' for cell in row) for row in body)
     if width == 1:  # nothing but the quotes shows where a cell of several lines ends
-        return not wrapped and all(row[0].count('"') % 2 == 0 for row in body)
+        return all(row[0].count('"') % 2 == 0 for row in body)
+    wrapped = sum(any(cell[:1] == cell[-1:] == '"' for cell in row) for row in body)
     return all(_fits(row, width, separator) for row in body) and 2 * wrapped < len(body)
 
 

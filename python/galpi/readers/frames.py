@@ -13,12 +13,12 @@ def read_frame(source: str, frame: pd.DataFrame) -> Table:
     places = [f"index {label!r}" for label in frame.index]
     named = not isinstance(frame.columns, pd.RangeIndex)
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else n for n in frame.columns]
-    frame = frame.set_axis(column_names(names if named else [""] * len(names)), axis="columns")
+    frame = frame.set_axis(column_names(names), axis="columns")
     # An index that says more than the position is the user's way back to their rows.
     if any(frame.index.names) or not frame.index.equals(pd.RangeIndex(len(frame))):
         labels = frame.index.to_frame(index=False)
         if frame.index.names == [None]:
-            labels.columns = pd.Index(["index"])
+            labels.columns = pd.Index(["date" if frame.index.dtype.kind == "M" else "index"])
         labels = labels.loc[:, ~labels.columns.isin(frame.columns)]
         frame = pd.concat([frame.reset_index(drop=True), labels], axis="columns")
     frame = frame.set_axis(column_names(frame.columns), axis="columns").reset_index(drop=True)

@@ -19,7 +19,8 @@ def find_named_header(rows: Sequence[Cells], options: ReadOptions) -> int | None
     given = {comparable(c) for c in options.columns.values() if isinstance(c, str)}
     best, best_score = None, (0, 0)
     for index, row in enumerate(rows[:_DEEPEST]):
-        if not _could_be_names(row):
+        # Years and survey questions are names too, when they stand beside 본문.
+        if not _could_be_names(row) and ("text", 0) not in map(role_of, row):
             continue
         others = [
             other for other in rows[: 2 * _DEEPEST] if other != row and len(other) == len(row)
@@ -33,9 +34,10 @@ def find_named_header(rows: Sequence[Cells], options: ReadOptions) -> int | None
         score = (known, _filled(row))
         if known and score > best_score and not _has_record_above(rows, index):
             best, best_score = index, score
-    if best is not None and 2 * _filled(rows[best]) < usual_count(rows[best:]):
+    if best is None:
         return None
-    return best
+    is_title = rows[best][0].strip() and 2 * _filled(rows[best]) < _usual_count(rows[best:])
+    return None if is_title else best
 
 
 def find_header(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, bool]:
@@ -48,7 +50,7 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, bool]
     return start, _differs_from_records(rows[start], rows[start + 1 : _ROWS_COMPARED])
 
 
-def usual_count(rows: Sequence[Cells]) -> int:
+def _usual_count(rows: Sequence[Cells]) -> int:
     """The commonest number of filled cells in a row; of equally common ones, the largest."""
     counts = Counter(map(_filled, rows[:_ROWS_COMPARED]))
     return max(counts, key=lambda count: (counts[count], count))
@@ -68,7 +70,7 @@ def _has_record_above(rows: Sequence[Cells], index: int) -> bool:
     """Whether taking this row for the header would skip what looks like data."""
     width = _filled(rows[index])
     if width == 1:
-        return index > 1 or (index == 1 and not _could_be_names(rows[0]))
+        return index > 3 or not all(map(_could_be_names, rows[:index]))
     return width > 2 and any(
         _filled(row) >= width and not _could_be_names(row) for row in rows[:index]
     )
@@ -76,7 +78,7 @@ def _has_record_above(rows: Sequence[Cells], index: int) -> bool:
 
 def _first_table_row(rows: Sequence[Cells]) -> int:
     """Pass over titles: short lone cells above a table of several columns."""
-    if usual_count(rows) == 1:
+    if _usual_count(rows) == 1:
         return 0
     for index, row in enumerate(rows[:_DEEPEST]):
         if _filled(row) > 1 or sum(map(len, row)) > _LONGEST_NAME:

@@ -62,13 +62,16 @@ def _records(source: str, values: list[tuple[str, Any]], notes: Notes) -> list[t
 def _unwrap(source: str, whole: dict[str, Any], notes: Notes) -> list[Any]:
     """Find the records in an object: it is one, or holds a list, columns or rows of them."""
     parts = list(whole.values())
-    if isinstance(whole.get(_text_key(whole) or ""), str):
+    if any(role_of(key) == ("text", 0) and isinstance(whole[key], str) for key in whole):
         return [whole]
     lists = [
         key
         for key, part in whole.items()
         if isinstance(part, list) and part and all(isinstance(item, dict) for item in part)
     ]
+    # One article has lists too, of its tags or its pictures.
+    with_text = [key for key in lists if _has_text(whole[key][0])]
+    lists = with_text if with_text or _has_text(whole) else lists
     if len(lists) > 1:
         raise ValueError(
             f"{source} has several lists that could hold the articles: "
@@ -77,6 +80,8 @@ def _unwrap(source: str, whole: dict[str, Any], notes: Notes) -> list[Any]:
     if lists:
         notes.say(f"{source}: read the list {lists[0]!r}.")
         return list(whole[lists[0]])
+    if whole.keys() >= {"columns", "data"} and all(isinstance(part, list) for part in parts):
+        raise ValueError(f'{source} has the layout "split". Save it with orient="records".')
     if parts and all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
         return [dict(zip(whole, row, strict=True)) for row in zip(*parts, strict=True)]
     if parts and all(isinstance(part, dict) for part in parts):
@@ -92,8 +97,9 @@ def _unwrap(source: str, whole: dict[str, Any], notes: Notes) -> list[Any]:
     return [whole]
 
 
-def _text_key(record: dict[str, Any]) -> str | None:
-    return next((key for key in record if (role_of(key) or ("",))[0] == "text"), None)
+def _has_text(record: dict[str, Any]) -> bool:
+    roles = (role_of(key) for key, value in record.items() if isinstance(value, str))
+    return any(role and role[0] in ("text", "title") for role in roles)
 
 
 def _fields(source: str, place: str, record: Any) -> dict[str, str]:

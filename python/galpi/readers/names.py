@@ -7,7 +7,7 @@ import unicodedata
 _NAMES = {
     "text": (
         "text content contents body fulltext bodytext maintext 본문 내용 본문내용 원문 전문 텍스트",
-        "article news document doc story main 기사 뉴스 문서 글",
+        "article news document doc story main description summary abstract 기사 뉴스 문서 글 요약",
     ),
     "title": ("title headline 제목 표제 헤드라인 타이틀", "titles subject head heading 기사명"),
     "date": (
@@ -44,6 +44,7 @@ def role_of(name: str) -> tuple[str, int] | None:
     if len(name) > _LONGEST:
         return None
     path, _, last = _ASIDE.sub("", comparable(name)).strip(".").rpartition(".")
-    key = re.sub(r"[\W_]", "", last)
+    # Separators stay, so that a line which has yet to be split does not pass for a name.
+    key = re.sub(r"[^\w,;|]|_", "", last)
     found = _RANKS.get(key) or _RANKS.get(_OWNER.sub("", key))
     return found and (found[0], found[1] + 2 * path.count(".") + 2 * bool(path))

@@ -1,7 +1,8 @@
 """From whatever a user passes to tables."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from io import IOBase
 from pathlib import Path
 
 import pandas as pd
@@ -22,7 +23,8 @@ Source = OneSource | Iterable[OneSource]
 
 def read_tables(source: Source, options: ReadOptions, notes: Notes) -> list[Table]:
     """A table per file or DataFrame, in order. Files of one article each make one table."""
-    if isinstance(source, pd.Series) or not isinstance(source, Iterable | os.PathLike):
+    is_other_iterable = isinstance(source, pd.Series | bytes | Mapping | IOBase)
+    if is_other_iterable or not isinstance(source, Iterable | os.PathLike):
         raise _wrong_type(source)
     given = [source] if isinstance(source, str | os.PathLike | pd.DataFrame) else list(source)
     if not given:
@@ -79,6 +81,6 @@ def _read_files(
 
 def _wrong_type(value: object) -> TypeError:
     return TypeError(
-        f"Expected a path, a DataFrame, or a list of either kind, not a {type(value).__name__}. "
+        f"Expected a path, a DataFrame, or a list of either kind, not {type(value).__name__}. "
         "For texts that are already in memory, use galpi.Corpus.from_texts."
     )
