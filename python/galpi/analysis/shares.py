@@ -1,0 +1,110 @@
+"""The topic shares of a corpus's documents, and of its articles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from galpi.corpus import Corpus
+from galpi.models import checks
+from galpi.models.base import TopicModel
+from galpi.models.fit import Floats, fingerprint_of
+from galpi.models.training import checked_corpus, training_tokens
+
+Codes = NDArray[np.intp]
+
+
+def checked_model(model: object) -> TopicModel:
+    if not isinstance(model, TopicModel):
+        raise TypeError(f"Expected a fitted galpi model, not {type(model).__name__}.")
+    model._fitted()
+    return model
+
+
+def as_seen_by(model: TopicModel, corpus: Corpus) -> Corpus:
+    """The corpus in the model's vocabulary. At least one row has a word that the model knows."""
+    preparation = checked_model(model).preparation_
+    corpus = checked_corpus(corpus).prepared_as(preparation)
+    if not corpus.counted.any():
+        raise ValueError(
+            "No document of this corpus can be used: each is empty, flagged, or has no word that "
+            "the model knows. See corpus.metadata['excluded']."
+        )
+    return corpus
+
+
+def is_training_corpus(model: TopicModel, corpus: Corpus) -> bool:
+    """For a corpus in the model's vocabulary: whether its trained rows are the model's."""
+    fit = model._fitted()
+    return (
+        corpus.trained.sum() == fit.trained.sum()
+        and fingerprint_of(training_tokens(corpus), corpus.vocabulary) == fit.fingerprint
+    )
+
+
+def document_shares(model: TopicModel, corpus: Corpus) -> Floats:
+    """(D, K) topic shares: `doc_topic_` for the training corpus, and `transform` for any other."""
+    fit = checked_model(model)._fitted()
+    corpus = checked_corpus(corpus).prepared_as(fit.preparation)
+    if not is_training_corpus(model, corpus):
+        return model.transform(corpus)
+    shares = np.empty((len(corpus), fit.n_topics))
+    shares[corpus.trained] = fit.doc_topic[fit.trained]
+    # The fingerprint says nothing of the other rows, so they are inferred as training did.
+    others = np.flatnonzero(~corpus.trained)
+    inferred, _ = fit.predictor.infer(
+        fit.core_corpus(corpus.arrays.take(others)), False, checks.thread_count(model.n_jobs)
+    )
+    shares[others] = inferred.reshape(-1, fit.n_topics)
+    return shares
+
+
+def articles_of(corpus: Corpus) -> Codes:
+    """A number per row, which the groups cut from one article share."""
+    if corpus._source.families is None:
+        return np.arange(len(corpus))
+    return corpus.metadata["parent"].to_numpy(np.intp)
+
+
+def stories_of(corpus: Corpus) -> Codes:
+    """A number per row, which an article, its reprints and all their groups share."""
+    return articles_of(corpus)[corpus.original]
+
+
+@dataclass(frozen=True, eq=False)
+class Stories:
+    """The independent evidence: a row per story and class, such as a month or an outlet."""
+
+    shares: Floats  # (rows, shown topics), the mean over the story's articles in the class
+    n_articles: Floats
+    story: Codes
+    label: Codes  # the class; every number from 0 to the highest occurs
+
+
+def stories_by(model: TopicModel, corpus: Corpus, labels: Codes) -> Stories:
+    """Merge the rows whose label is not negative into articles, and those into stories."""
+    rows = np.flatnonzero(labels >= 0)
+    shares = document_shares(model, corpus)[np.ix_(rows, model.shown_topics_)]
+    first, shares, _ = _merge(
+        labels[rows], articles_of(corpus)[rows], shares, corpus.arrays.lengths[rows].astype(float)
+    )
+    label, story = labels[rows[first]], stories_of(corpus)[rows[first]]
+    first, shares, n_articles = _merge(label, story, shares, np.ones(len(first)))
+    return Stories(shares, n_articles, story[first], label[first])
+
+
+def sum_by(codes: Codes, weights: Floats, values: Floats) -> Floats:
+    """The weighted sum of the rows of `values` that have each code."""
+    sums: Floats = csr_array((weights, (codes, np.arange(len(codes))))) @ values
+    return sums
+
+
+def _merge(
+    labels: Codes, units: Codes, shares: Floats, weights: Floats
+) -> tuple[Codes, Floats, Floats]:
+    """For each unit in each class: its first row, its mean shares and its weight."""
+    keys = labels * (units.max() + 1) + units
+    _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
+    totals = np.bincount(codes, weights).astype(np.float64)
+    return first, sum_by(codes, weights / totals[codes], shares), totals

@@ -1,0 +1,59 @@
+"""Whether a topic's share rises or falls."""
+
+from math import isqrt
+
+import numpy as np
+from scipy import stats
+
+from galpi.analysis.means import Means
+from galpi.analysis.shares import Stories, sum_by
+from galpi.models.fit import Floats
+
+FEWEST_PERIODS = 3
+
+
+def fit_slopes(stories: Stories, means: Means, times: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each topic's slope per unit of `times`, its standard error, and a two-sided p.
+
+    Newey and West's error is too small when periods are few, so it is never let fall below the
+    plain one or the one between stories, and p allows for the few stretches that it rests on.
+    """
+    slope, error, p = np.full((3, means.share.shape[1]), np.nan)
+    n_periods, weights = len(times), means.n_articles[:, 0]
+    if n_periods < 2:
+        return slope, error, p
+    times = times - np.average(times, weights=weights)
+    influence = times / np.sum(weights * times**2)  # of one article on the slope
+    slope = np.where(means.constant, 0, (weights * influence) @ means.share)
+    if n_periods < FEWEST_PERIODS:
+        return slope, error, p
+
+    bandwidth = isqrt(n_periods)
+    error = np.maximum(
+        _between_stories(stories, times, influence, slope),
+        [_between_periods(series, times, weights, bandwidth) for series in means.share.T],
+    )
+    error[means.constant] = 0
+    freedom = min(n_periods - 2, 1.5 * n_periods / bandwidth)  # Tukey's, for a Bartlett window
+    statistic = np.divide(slope, error, out=np.zeros_like(slope), where=error > 0)
+    return slope, error, 2 * stats.t.sf(np.abs(statistic), freedom)
+
+
+def _between_periods(series: Floats, times: Floats, weights: Floats, bandwidth: int) -> float:
+    from statsmodels.regression.linear_model import WLS
+    from statsmodels.stats.sandwich_covariance import cov_hac
+
+    line = WLS(series, np.column_stack([np.ones(len(times)), times]), weights).fit()
+    return float(np.sqrt(max(line.cov_params()[1, 1], cov_hac(line, bandwidth - 1)[1, 1])))
+
+
+def _between_stories(stories: Stories, times: Floats, influence: Floats, slope: Floats) -> Floats:
+    """Clustered on stories and corrected for leverage, so that one stray date makes no trend."""
+    weights, times, influence = stories.n_articles, times[stories.label], influence[stories.label]
+    mean = np.average(stories.shares, axis=0, weights=weights)
+    residuals = stories.shares - mean - np.outer(times, slope)
+    _, story = np.unique(stories.story, return_inverse=True)
+    leverage = np.bincount(story, weights * (1 / weights.sum() + times * influence))
+    scores = sum_by(story, weights * influence, residuals)
+    error: Floats = np.linalg.norm(scores / np.maximum(1 - leverage, 1e-9)[:, None], axis=0)
+    return error
