@@ -14,7 +14,7 @@ import pandas as pd
 
 from galpi.readers.dates import looks_like_date
 
-Kind = Literal["blank", "date", "number", "address", "words"]
+Kind = Literal["blank", "date", "number", "address", "json", "words"]
 
 _SAMPLE_SIZE = 300
 _NUMBER = re.compile(r"[-+]?\d[\d,.]*(?:[eE][-+]?\d+)?")
@@ -55,6 +55,8 @@ def kind_of(cell: str) -> Kind:
         return "date"
     if _NUMBER.fullmatch(cell):
         return "number"
+    if cell.startswith(('[{"', '{"')):
+        return "json"
     return "address" if _ADDRESS.fullmatch(cell) else "words"
 
 
