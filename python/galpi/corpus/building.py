@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from galpi.corpus import records
-from galpi.text.boilerplate.repeats import learn_repeats
+from galpi.corpus.tokenizing import Texts
 from galpi.text.korean import KoreanTokenizer
 from galpi.text.preparation import Preparation, built_in, checked_tokenizer
 from galpi.text.reprints import find_originals
@@ -67,17 +67,9 @@ def plan(tokenizer: AnyTokenizer | None, boilerplate: bool) -> Preparation:
     return Preparation([], tokenizer, custom=known is None)
 
 
-def with_repeats(preparation: Preparation, texts: list[str], metadata: pd.DataFrame) -> Preparation:
-    if built_in(preparation.tokenizer) is None:
-        return preparation
-    outlets = metadata["press"].astype(str).fillna("") if "press" in metadata else [""] * len(texts)
-    return replace(preparation, repeats=learn_repeats(texts, outlets))
-
-
 def text_records(
     texts: Iterable[Any], titles: Iterable[Any] | None, metadata: Any
-) -> tuple[list[str], list[str], pd.DataFrame]:
-    """Return each record's text without and with its title in front, and the metadata."""
+) -> tuple[Texts, pd.DataFrame]:
     bodies, not_text = records.checked_texts(texts, "texts")
     whole = bodies
     table = records.checked_metadata(metadata, len(bodies))
@@ -93,18 +85,10 @@ def text_records(
         ]
     reasons = records.reasons_of(table)
     reasons[not_text & records.counts(reasons)] = records.NOT_TEXT
-    return bodies, whole, records.with_reasons(table, reasons)
-
-
-def tokenize(
-    preparation: Preparation, texts: list[str], cache: Path | None, progress: bool, training: bool
-) -> tuple[Terms, Tally]:
-    if not progress:
-        return preparation.tokenize(texts, cache, None, training)
-    from tqdm.auto import tqdm
-
-    with tqdm(total=len(texts), desc="Analysing", unit=" texts", leave=False) as bar:
-        return preparation.tokenize(texts, cache, bar.update, training)
+    outlets = (
+        table["press"].astype(str).fillna("").tolist() if "press" in table else [""] * len(table)
+    )
+    return Texts(whole, bodies, outlets), records.with_reasons(table, reasons)
 
 
 def new_source(terms: Terms, metadata: Any, reprints: bool, **others: Any) -> Source:

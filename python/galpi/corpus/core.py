@@ -14,6 +14,7 @@ from galpi.corpus.building import Source
 from galpi.corpus.grouping import grouped, tokenize_groups
 from galpi.corpus.saving import load_corpus, save_corpus
 from galpi.corpus.summarising import Summary, summarise
+from galpi.corpus.tokenizing import tokenize, tokenize_for_training
 from galpi.text.cache import CacheChoice, cache_folder
 from galpi.text.preparation import Preparation, as_documents
 from galpi.text.terms import Terms, terms_from_tokens
@@ -86,14 +87,19 @@ class Corpus:
             preparation: Use a model's frozen steps and vocabulary, and learn none.
         """
         building.check_options(preparation, tokenizer, min_df)
-        bodies, whole, table = building.text_records(texts, titles, metadata)
-        steps = preparation or building.plan(tokenizer, boilerplate)
-        if not preparation and boilerplate and repeats:
-            steps = building.with_repeats(steps, bodies, table)
+        given, table = building.text_records(texts, titles, metadata)
         folder = cache_folder(cache)
-        terms, tally = building.tokenize(steps, whole, folder, progress, training=not preparation)
+        if preparation:
+            steps, (terms, tally) = (
+                preparation,
+                tokenize(preparation, given.whole, folder, progress),
+            )
+        else:
+            plan = building.plan(tokenizer, boilerplate)
+            learn = boilerplate and repeats
+            steps, terms, tally = tokenize_for_training(plan, given, learn, folder, progress)
         source = building.new_source(
-            terms, table, reprints, texts=whole, tally=tally, min_df=min_df, cache=folder
+            terms, table, reprints, texts=given.whole, tally=tally, min_df=min_df, cache=folder
         )
         return cls(source, preparation or building.with_vocabulary(steps, source))
 
@@ -198,12 +204,12 @@ class Corpus:
         if preparation is self.preparation:
             return self
         source = self._current()
-        if source.texts is not None and not preparation.can_use_terms_of(self.preparation):
+        if self.texts is not None and not preparation.can_use_terms_of(self.preparation):
             if source.families is None:
-                terms, tally = preparation.tokenize(source.texts, source.cache)
+                terms, tally = preparation.tokenize(self.texts, source.cache)
                 source = replace(source, terms=terms, tally=tally)
             else:
-                source = replace(source, terms=tokenize_groups(source, source.texts, preparation))
+                source = replace(source, terms=tokenize_groups(source, self.texts, preparation))
         return Corpus(source, preparation)
 
     def group(

@@ -35,7 +35,9 @@ def grouped(source: Source, unit: str | int, stride: int | None) -> Source:
     )
     # Copies differ in their sentences, so a reprint's groups point at its original's first.
     families = source.original[parents]
-    original = np.where(families == parents, np.arange(len(parents)), parents.searchsorted(families))
+    original = np.where(
+        families == parents, np.arange(len(parents)), parents.searchsorted(families)
+    )
     return replace(
         source,
         terms=source.terms.regroup(firsts, ends),

@@ -80,7 +80,9 @@ def summarise(
         if count and (word := rules.standard(written)) not in known:
             (rare if word else stopped)[written] += count
 
-    removed = {step: source.tally.removed[step] for step in REMOVAL_STEPS if step in source.tally.removed}
+    removed = {
+        step: source.tally.removed[step] for step in REMOVAL_STEPS if step in source.tally.removed
+    }
     n_terms = len(source.terms.arrays.words)
     n_rows, n_tokens = len(arrays), n_terms + sum(counts.total() for counts in removed.values())
     after = [("input", n_rows, n_tokens)]

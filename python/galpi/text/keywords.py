@@ -4,14 +4,19 @@ import re
 
 from galpi.text.korean_words import UNITS
 
-# A list has no positions to tell a byline from the story, so these always go.
+# A list has no positions to tell a byline from the story, so these always go, as do the
+# bound nouns that 것들 and 분들 leave.
 _NEWSROOM = frozenset(
-    "앵커 기자 특파원 리포트 리포터 앵커멘트 영상취재 영상편집 촬영기자 무단전재 재배포".split()  # noqa: SIM905
+    """
+    앵커 기자 특파원 리포트 리포터 앵커멘트 영상취재 영상편집 촬영기자 무단전재 재배포 것 분
+    """.split()  # noqa: SIM905
 )
 _COUNTERS = "|".join(sorted(UNITS))
-_QUANTITY = re.compile(rf"제?\d[\d.,십백천만억조여]*+(?:{_COUNTERS}|[가-힣%])?(?:간|째|대|여|분)?")
+_QUANTITY = re.compile(
+    rf"제?\d[\d.,~:십백천만억조여]*+%?(?:{_COUNTERS}|[가-힣])?(?:간|째|대|여|분)?"
+)
 _ADDRESS = re.compile(r"@|^https?:|^www\.|\.(?:com|net|kr)$")
-_PLURAL = re.compile(r"(?<=..)(?<![아핸번])들$")
+_PLURAL = re.compile(r"(?<=.)(?<![아핸번버구])들$")
 
 
 def clean_keyword(keyword: str) -> str:

@@ -89,7 +89,7 @@ class KoreanTokenizer(Tokenizer):
     def replace(self, **changes: Any) -> Self:
         return super().replace(**{"n_jobs": self.n_jobs} | changes)
 
-    def _scan_settings(self) -> dict[str, Any]:
+    def scan_settings(self) -> dict[str, Any]:
         return self.settings() | dict.fromkeys(["stopwords", "synonyms", "generic_words", "reuse"])
 
     def _word_rules(self) -> WordRules:
@@ -109,7 +109,12 @@ class KoreanTokenizer(Tokenizer):
     def _scanner(self, cache: Path | None) -> Callable[[Batch], Scan]:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         n_threads = int(self.n_jobs) if self.n_jobs and self.n_jobs > 0 else cores or 1
-        analyser = Analyser(self.user_words, n_threads, self.keep != "nouns", Cache(cache))
+        user_words = self.user_words
+        if self.steps[
+            "reuse"
+        ]:  # a word's analysis cannot reach across a space; `rules` joins these
+            user_words = tuple(word.replace(" ", "") for word in user_words)
+        analyser = Analyser(user_words, n_threads, self.keep != "nouns", Cache(cache))
         analyse = Reuser(analyser) if self.steps["reuse"] else analyser
         return lambda batch: self._scan(batch, analyse(batch))
 

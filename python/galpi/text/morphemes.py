@@ -112,11 +112,11 @@ class Analyser:
             # A new user word then costs an analysis only of the texts that hold it.
             solid = "".join(text.split())
             words = [word for word in words if word.replace(" ", "") in solid]
-        return hashlib.sha256("\0".join([_versions(), *words, text]).encode()).digest()[:16]
+        return hashlib.sha256("\0".join([analyser_version(), *words, text]).encode()).digest()[:16]
 
 
 @cache
-def _versions() -> str:
+def analyser_version() -> str:
     return f"{_FORMAT} {version('kiwipiepy')} {version('kiwipiepy_model')}"
 
 

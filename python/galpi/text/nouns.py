@@ -11,7 +11,7 @@ space are its shape, and a small grammar finds the terms in each distinct shape 
 import re
 from collections.abc import Container
 from functools import lru_cache
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from galpi.text.batch import PART_MARK, Batch, slices
 from galpi.text.morphemes import Morphemes
 from galpi.text.terms import offsets
 from galpi.token_arrays import gather_ranges
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
 
 _LETTERS = " NLDucpsrgm-."
 _LONGEST_RUN = 16  # morphemes; at four bits each, a shape is one integer
@@ -44,7 +46,9 @@ def find_nouns(
     opens = ~(solid & _previous(letters > 0))[units]
     place = (np.arange(len(units)) - np.flatnonzero(opens)[np.cumsum(opens) - 1]) % _LONGEST_RUN
     runs = np.flatnonzero(place == 0)
-    packed = np.add.reduceat(letters[units].astype(np.uint64) << (4 * place).astype(np.uint64), runs)
+    packed = np.add.reduceat(
+        letters[units].astype(np.uint64) << (4 * place).astype(np.uint64), runs
+    )
     shapes, shape_of = np.unique(packed, return_inverse=True)
 
     parsed = [_parse(shape, compounds) for shape in shapes.tolist()]
@@ -107,7 +111,7 @@ def _letters(
     mark("N", noun)
     ends_word = ~np.roll(solid, -1)
     mark("N", after(noun) & short & tagged("MM IC XPN") & ends_word)  # the end of a name: 강도현
-    mark("L", latin)
+    mark("L", latin & ~among("©®™", latin & short))
     mark("D", digits)
     mark("r", tagged("XR"))
     mark("m", opens_word & tagged("NP NR MM MAG") & before(noun))
@@ -140,7 +144,7 @@ def _letters(
     return letters
 
 
-def _previous(values: NDArray[Any]) -> NDArray[Any]:
+def _previous(values: NDArray[_Scalar]) -> NDArray[_Scalar]:
     shifted = np.zeros_like(values)
     shifted[1:] = values[:-1]
     return shifted

@@ -40,6 +40,7 @@ _LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff
 _UNIT = re.compile(
     rf"([^\W\d](?:\.[^\W\d]\b){{1,5}}|{_LETTER}++(?:(?:['’&-]|(?<=\d)[.,](?=\d)){_LETTER}++)*+|\S)"
 )
+_NOT_A_WORD = re.compile(r"[A-Za-z]|[\W\d_]+(?:s|st|nd|rd|th)?")
 _STOPS, _CLOSERS = frozenset(".?!…।؟"), frozenset("\"'’”)]»")
 _LONGEST_WORD = 60
 
@@ -111,7 +112,9 @@ class PlainTokenizer(Tokenizer):
         # Text that is all in lower case has no capitals to confirm the end of a sentence.
         cased = [not document.text.islower() for document in batch.documents]
         continues = where(lambda unit: unit[0].islower())
-        continues &= np.repeat(np.array(cased, np.bool_), np.diff(starts.searchsorted(batch.starts)))
+        continues &= np.repeat(
+            np.array(cased, np.bool_), np.diff(starts.searchsorted(batch.starts))
+        )
 
         words = np.array([self._fold(unit) for unit in numbers], object)
         is_term = where(lambda unit: len(unit) <= _LONGEST_WORD and any(map(str.isalnum, unit)))
@@ -120,7 +123,7 @@ class PlainTokenizer(Tokenizer):
             words = np.array([word.removesuffix("'s") for word in words], object)
             stopped = [word.lower() in ENGLISH_STOPWORDS for word in words]
             is_function = np.array(stopped, np.bool_)[units]
-            is_term &= ~is_function & where(lambda unit: sum(map(str.isalpha, unit)) > 1)
+            is_term &= ~is_function & ~where(_NOT_A_WORD.fullmatch)
             is_term |= self._listed(words, units)
         first = np.flatnonzero(is_term)
         opens = np.roll(stop, 1) & spaced & ~continues

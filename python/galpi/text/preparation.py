@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from galpi.text.callables import call_tokenizer
 from galpi.text.boilerplate.repeats import repeated_spans
+from galpi.text.callables import call_tokenizer
 from galpi.text.keywords import clean_keyword
 from galpi.text.korean import KoreanTokenizer
 from galpi.text.normalising import without_surrogates
@@ -84,7 +83,7 @@ class Preparation:
         mine, theirs = built_in(self.tokenizer), built_in(other.tokenizer)
         if mine is None or theirs is None:
             return self.tokenizer == other.tokenizer
-        return self.repeats == other.repeats and mine.scans_like(theirs)
+        return self.repeats == other.repeats and mine.scan_settings() == theirs.scan_settings()
 
     @cached_property
     def rules(self) -> WordRules:
@@ -176,7 +175,10 @@ def _read_tokenizer(saved: Any) -> Tokenizer:
         _strings(settings.get(name, []), name)
     if not isinstance(settings.get("synonyms", {}), dict):
         raise ValueError("The preparation's synonyms are not a mapping.")
-    off = {name: False for name, it in signature(kind).parameters.items() if it.default is True}
+    defaults = kind().settings()
+    if unknown := settings.keys() - defaults.keys():
+        raise ValueError(f"The preparation has unknown steps {sorted(unknown)}. Upgrade galpi.")
+    off: dict[str, Any] = {step: False for step, on in defaults.items() if on is True}
     try:
         return kind(**off | settings)
     except TypeError as error:

@@ -42,8 +42,8 @@ def find_originals(
     short = arrays.lengths[rows] < _FEWEST_TERMS
     seen: dict[str | bytes, int] = {}
     for row in rows[short].tolist():
-        key = "".join(normalise(texts[row]).text.split()) if texts else words(row).tobytes()
-        original[row] = seen.setdefault(key, row) if eligible[row] else seen.get(key, row)
+        same = "".join(normalise(texts[row]).text.split()) if texts else words(row).tobytes()
+        original[row] = seen.setdefault(same, row) if eligible[row] else seen.get(same, row)
 
     rows = rows[~short]
     signatures = np.concatenate(

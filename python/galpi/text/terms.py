@@ -1,5 +1,6 @@
 """Documents as terms, before any word list or vocabulary has been applied."""
 
+import re
 import unicodedata
 from array import array
 from collections import defaultdict
@@ -18,6 +19,7 @@ from galpi.token_arrays import Link, TokenArrays, gather_ranges
 Term = tuple[str, ...]
 
 _CHUNK_TOKENS = 1 << 18
+_TAG = re.compile(r"[A-Z][A-Za-z_+-]*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +103,8 @@ def terms_from_tokens(documents: Iterable[Any], ordered: bool = True) -> Terms:
         items = _as_list(document, row)
         nested = bool(items) and not isinstance(items[0], str)
         has_sentences |= nested
+        if nested and all(map(_is_tagged_word, items)):
+            raise TypeError(f"Document {row} holds (word, tag) pairs. Pass the words alone.")
         sentences = [_as_list(sentence, row) for sentence in items] if nested else [items]
         try:
             words.extend(map(numbers.__getitem__, chain.from_iterable(sentences)))
@@ -108,7 +112,7 @@ def terms_from_tokens(documents: Iterable[Any], ordered: bool = True) -> Terms:
             raise TypeError(f"Document {row} mixes words and lists.") from None
         sentence_sizes.extend(map(len, sentences))
         document_sizes.append(len(sentences))
-    types = [(checked_word(word),) for word in numbers]
+    types: list[Term] = [(checked_word(word),) for word in numbers]
     tokens = np.frombuffer(words, np.uintc).view(np.uint32)
     return plain_terms(types, tokens, sentence_sizes, document_sizes, ordered, has_sentences)
 
@@ -154,6 +158,11 @@ def is_missing(value: object) -> bool:
     if isinstance(value, float | np.floating):
         return bool(value != value)
     return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def _is_tagged_word(item: object) -> bool:
+    """Korean analysers return such pairs, which would pass for sentences of two words."""
+    return isinstance(item, tuple) and len(item) == 2 and bool(_TAG.fullmatch(str(item[1])))
 
 
 def _as_list(items: Any, row: int) -> list[Any]:

@@ -47,7 +47,11 @@ class Tokenizer(ABC):
     name: ClassVar[str]
 
     def __init__(
-        self, user_words: WordSource, stopwords: WordSource, synonyms: SynonymSource, **steps: bool
+        self,
+        user_words: WordSource = None,
+        stopwords: WordSource = None,
+        synonyms: SynonymSource = None,
+        **steps: bool,
     ) -> None:
         for step, value in steps.items():
             if not isinstance(value, bool | np.bool_):
@@ -75,7 +79,7 @@ class Tokenizer(ABC):
         return [sentence for sentence in sentences if sentence]
 
     def __repr__(self) -> str:
-        defaults = type(self)().settings()  # type: ignore[call-arg]
+        defaults = type(self)().settings()
         changed = (f"{k}={v!r}" for k, v in self.settings().items() if v != defaults[k])
         return f"{type(self).__name__}({', '.join(changed)})"
 
@@ -91,11 +95,8 @@ class Tokenizer(ABC):
     def replace(self, **changes: Any) -> Self:
         return type(self)(**self.settings() | changes)
 
-    def scans_like(self, other: "Tokenizer") -> bool:
-        """Whether the two give the same terms, up to the word rules that come afterwards."""
-        return self._scan_settings() == other._scan_settings()
-
-    def _scan_settings(self) -> dict[str, Any]:
+    def scan_settings(self) -> dict[str, Any]:
+        """The settings that `tokenize` depends on, without those that only `rules` do."""
         return self.settings()
 
     def tokenize(

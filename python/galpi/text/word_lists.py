@@ -5,18 +5,22 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 WordSource = str | PathLike[str] | Iterable[str] | None
-SynonymSource = str | PathLike[str] | Mapping[str, str] | Iterable[str | Iterable[str]] | None
+SynonymSource = str | PathLike[str] | Mapping[str, Any] | Iterable[str | Iterable[str]] | None
 
 _ARROW = re.compile("=>|->|→")
+_COMMENT = re.compile(r"(?<!\S)#.*")
+_KIWI_TAG = re.compile(r"\t(?:NN[GP]|S[LH])\b.*")  # what follows a word in a Kiwi dictionary
 _SEPARATOR = re.compile("[,\t=:]")
 
 
 def read_words(source: WordSource, name: str) -> tuple[str, ...]:
     """Return the distinct entries, sorted. A file separates them by lines, commas or tabs."""
     if isinstance(source, str | PathLike):
-        source = [word for line in _lines(source, name) for word in re.split("[,\t]", line)]
+        lines = (_KIWI_TAG.sub("", line) for line in _lines(source, name))
+        source = [word for line in lines for word in re.split("[,\t]", line)]
     words = {_entry(word, name) for word in (() if source is None else source)}
     return tuple(sorted(words - {""}))
 
@@ -24,14 +28,17 @@ def read_words(source: WordSource, name: str) -> tuple[str, ...]:
 def read_synonyms(source: SynonymSource) -> dict[str, str]:
     """Return each variant's standard form.
 
-    A mapping goes from variant to standard. A group or a line gives the standard and then its
-    variants, unless the line has an arrow, which points at the standard.
+    A mapping goes from a variant to its standard, or from a standard to a list of variants. A
+    group or a line starts with the standard, unless it has an arrow, which points at it.
     """
     groups: Iterable[str | Iterable[str]]
     if isinstance(source, str | PathLike):
         groups = _lines(source, "synonyms")
     elif isinstance(source, Mapping):
-        groups = [(standard, variant) for variant, standard in source.items()]
+        groups = [
+            (key, *value) if isinstance(value, list | tuple | set) else (value, key)
+            for key, value in source.items()
+        ]
     else:
         groups = () if source is None else source
     standards: dict[str, str] = {}
@@ -65,7 +72,10 @@ def _follow_chains(standards: dict[str, str]) -> dict[str, str]:
 
 
 def _split_line(line: str) -> list[str]:
-    return [cell for side in reversed(_ARROW.split(line)) for cell in _SEPARATOR.split(side)]
+    sides = [_SEPARATOR.split(side) for side in _ARROW.split(line)]
+    if len(sides) > 1 and len(sides[-1]) > 1:
+        raise ValueError(f"The arrow in the synonyms entry {line!r} must point at one standard.")
+    return [cell for side in reversed(sides) for cell in side]
 
 
 def _entry(word: object, name: str) -> str:
@@ -86,5 +96,5 @@ def _lines(path: str | PathLike[str], name: str) -> list[str]:
     ).best()
     if decoded is None or "\0" in str(decoded):
         raise ValueError(f"The {name} file {path} is not plain text. Save it as UTF-8 text.")
-    lines = (line.partition("#")[0].strip(" \t,\ufeff") for line in str(decoded).splitlines())
+    lines = (_COMMENT.sub("", line).strip(" \t,\ufeff") for line in str(decoded).splitlines())
     return [line for line in lines if line.strip()]

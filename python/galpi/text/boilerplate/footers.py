@@ -32,7 +32,8 @@ _APPEAL = (
 )
 _SURE = re.compile(f"{_NOTICE}|{_APPEAL}")
 _SIGN = re.compile(
-    rf"{_NOTICE}|{_APPEAL}|[ⓒ©]|{EMAIL}(?![가-힣]{{1,3}} )|[{BULLETS}\[] ?(?:관련|인기|추천) ?(?:기사|뉴스)"
+    rf"{_NOTICE}|{_APPEAL}|[ⓒ©]|{EMAIL}(?![가-힣]{{1,3}} )"
+    rf"|[{BULLETS}\[] ?(?:관련|인기|추천) ?(?:기사|뉴스)"
     rf"|(?<=[\[<]){NAME} ?{ROLE}|\b{NAME} ?{ROLE}(?= {{0,3}}[{BULLETS}{CLOSE}])"
     rf"|[{BULLETS}][^\n{BULLETS}]{{0,30}}(?:구독|클릭|채널|홈페이지|페이스북|보기|세요)"
 )

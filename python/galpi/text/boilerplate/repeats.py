@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from galpi.text.boilerplate.patterns import BULLETS, Span
 from galpi.text.normalising import normalise
@@ -17,18 +17,17 @@ _ABOUT_THE_OUTLET = re.compile("[이본] (?:기사|콘텐츠)|독자|구독|제�
 _DIGITS = re.compile(r"\d+")
 
 
-def learn_repeats(texts: Sequence[str], outlets: Iterable[Hashable]) -> frozenset[str]:
+def learn_repeats(texts: Sequence[str], outlets: Iterable[str]) -> frozenset[str]:
     """Return the phrases that stand outside many different stories of one outlet."""
-    n_articles: Counter[Hashable] = Counter()
-    edges = []
+    n_articles: Counter[str] = Counter()
+    edges: list[tuple[str, list[str]]] = []
     for text, outlet in zip(texts, outlets, strict=True):
         head, tail = normalise(text[: 3 * _HEAD]).text, normalise(text[-3 * _TAIL :]).text
         n_articles[outlet] += 1
-        for edge in (_head(head), _tail(tail)):
-            edges.append((outlet, [phrase for phrase, _ in edge]))
+        edges += [(outlet, [phrase for phrase, _ in side]) for side in (_head(head), _tail(tail))]
     everywhere = Counter(phrase for _, edge in edges for phrase in edge)
 
-    stories: defaultdict[tuple[Hashable, str], set[str]] = defaultdict(set)
+    stories: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for outlet, edge in edges:
         for depth, story in enumerate(edge):
             # The story begins at a sentence of its own. Copies of it are then a single witness.
