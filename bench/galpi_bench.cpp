@@ -14,6 +14,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "galpi/ctm.hpp"
+#include "galpi/hdp.hpp"
 #include "galpi/lda.hpp"
 #include "galpi/simd.hpp"
 #include "galpi/train.hpp"
@@ -38,6 +40,8 @@ Maker maker(std::unique_ptr<galpi::Sampler> (*make)(const galpi::Corpus&, const 
 Maker maker_named(const std::string& name) {
   const std::map<std::string, Maker> makers = {
       {"lda", maker(galpi::make_lda_sampler)},
+      {"hdp", maker(galpi::make_hdp_sampler, &galpi::HdpOptions::initial_topics)},
+      {"ctm", maker(galpi::make_ctm_sampler)},
   };
   if (makers.count(name) == 0) throw std::invalid_argument("there is no model named " + name);
   return makers.at(name);

@@ -33,9 +33,9 @@ Corpus view_corpus(size_t n_words, const Input<uint32_t>& words, const Input<uin
         const py::gil_scoped_acquire gil;
         delete held;
       });
-  return Corpus({n_words, view_of(words), view_of(links), view_of(sentence_starts),
-                 view_of(document_starts)},
-                owner);
+  return Corpus(
+      {n_words, view_of(words), view_of(links), view_of(sentence_starts), view_of(document_starts)},
+      owner);
 }
 
 }  // namespace

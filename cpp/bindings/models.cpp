@@ -1,4 +1,6 @@
 #include "bindings.hpp"
+#include "galpi/ctm.hpp"
+#include "galpi/hdp.hpp"
 #include "galpi/lda.hpp"
 #include "galpi/train.hpp"
 
@@ -25,10 +27,30 @@ void bind_lda(py::module_& module) {
   module.def("lda_predictor", &freeze<make_lda_predictor>);
 }
 
+void bind_hdp(py::module_& module) {
+  module.def("hdp_chain", [](const Corpus& corpus, const SamplerOptions& common,
+                             size_t initial_topics, double alpha, double gamma, double eta) {
+    return start(make_hdp_sampler, corpus, {common, initial_topics, alpha, gamma, eta});
+  });
+}
+
+void bind_ctm(py::module_& module) {
+  module.attr("MAX_CORRELATED_TOPICS") = kMaxCorrelatedTopics;
+  module.def("ctm_chain",
+             [](const Corpus& corpus, const SamplerOptions& common, size_t n_topics,
+                const Input<double>& mean, const Input<double>& covariance, double eta) {
+               return start(make_ctm_sampler, corpus,
+                            {common, n_topics, to_vector(mean), to_vector(covariance), eta});
+             });
+  module.def("ctm_predictor", &freeze<make_ctm_predictor>);
+}
+
 }  // namespace
 
 void bind_models(py::module_& module) {
   bind_lda(module);
+  bind_hdp(module);
+  bind_ctm(module);
 }
 
 }  // namespace galpi::python

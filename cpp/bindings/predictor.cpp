@@ -10,7 +10,8 @@ void bind_predictor(py::module_& module) {
       .def("n_words", &Predictor::n_words)
       .def("infer",
            [](const Predictor& model, const Corpus& corpus, bool by_sentence, size_t n_threads) {
-             auto result = without_gil([&] { return infer(model, corpus, by_sentence, n_threads); });
+             auto result =
+                 without_gil([&] { return infer(model, corpus, by_sentence, n_threads); });
              return py::make_tuple(to_numpy(std::move(result.shares)),
                                    to_numpy(std::move(result.by_sentence)));
            })

@@ -33,9 +33,9 @@ Inference infer(const Predictor& model, const Corpus& corpus, bool by_sentence, 
   for_each_document(model, corpus, n_threads, [&](size_t d) {
     const Document document = corpus.document(d);
     Random random = keyed_by_content(document, Purpose::kInference);
-    model.infer(document, random, &result.shares[d * n_topics],
-                by_sentence ? result.by_sentence.data() + corpus.first_sentence(d) * n_topics
-                            : nullptr);
+    model.infer(
+        document, random, &result.shares[d * n_topics],
+        by_sentence ? result.by_sentence.data() + corpus.first_sentence(d) * n_topics : nullptr);
   });
   return result;
 }

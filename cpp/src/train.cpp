@@ -60,8 +60,9 @@ Arrays Chain::estimate() const {
 
 Arrays Chain::state() const {
   Arrays state = sampler_->state();
-  state.put("position", std::vector<uint32_t>{n_sweeps_, static_cast<uint32_t>(round_),
-                                              static_cast<uint32_t>(sampler_->n_rounds(n_sweeps_ + 1))});
+  state.put("position",
+            std::vector<uint32_t>{n_sweeps_, static_cast<uint32_t>(round_),
+                                  static_cast<uint32_t>(sampler_->n_rounds(n_sweeps_ + 1))});
   state.put("trace", trace_);
   return state;
 }

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from galpi.corpus import Corpus as Corpus
     from galpi.evaluation.heldout import perplexity as perplexity
     from galpi.models import load as load
+    from galpi.models.ctm import CTM as CTM
+    from galpi.models.hdp import HDP as HDP
     from galpi.models.lda import LDA as LDA
     from galpi.reading import read as read
     from galpi.text.korean import KoreanTokenizer as KoreanTokenizer
@@ -18,8 +20,10 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that `galpi --help` does not wait for pandas and scikit-learn.
 _HOMES = {
+    "CTM": "models.ctm",
     "Corpus": "corpus",
     "DamagedFileError": "archive",
+    "HDP": "models.hdp",
     "KoreanTokenizer": "text.korean",
     "LDA": "models.lda",
     "PlainTokenizer": "text.plain",

@@ -8,6 +8,7 @@ _Arrays = Mapping[str, NDArray[Any]]
 _Floats = NDArray[np.float64]
 
 MAX_TOPICS: int
+MAX_CORRELATED_TOPICS: int
 MAX_THREADS: int
 MIN_PRIOR: float
 MAX_PRIOR: float
@@ -68,3 +69,22 @@ def lda_chain(
     /,
 ) -> Chain: ...
 def lda_predictor(estimate: _Arrays, /) -> Predictor: ...
+def hdp_chain(
+    corpus: Corpus,
+    common: SamplerOptions,
+    initial_topics: int,
+    alpha: float,
+    gamma: float,
+    eta: float,
+    /,
+) -> Chain: ...
+def ctm_chain(
+    corpus: Corpus,
+    common: SamplerOptions,
+    n_topics: int,
+    mean: _Floats,
+    covariance: _Floats,
+    eta: float,
+    /,
+) -> Chain: ...
+def ctm_predictor(estimate: _Arrays, /) -> Predictor: ...

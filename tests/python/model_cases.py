@@ -10,6 +10,8 @@ from corpora.planted import plant
 CASES = {
     "lda": partial(galpi.LDA, n_topics=5),
     "lda-wide": partial(galpi.LDA, n_topics=150),
+    "hdp": partial(galpi.HDP, initial_topics=10),
+    "ctm": partial(galpi.CTM, n_topics=5),
 }
 
 

@@ -14,7 +14,9 @@ class TopicAverages {
         documents_(counts.corpus().n_documents(), counts.n_topics()),
         words_(counts.corpus().n_words(), counts.n_topics()) {}
 
-  void update(float weight) {
+  /// With one weight, or one for each topic.
+  template <class Weight>
+  void update(const Weight& weight) {
     documents_.update(weight, DocumentRow{counts_}, counts_.tiles().pool());
     words_.update(weight, WordRow{counts_}, counts_.tiles().pool());
   }
@@ -25,6 +27,11 @@ class TopicAverages {
     arrays.put("doc_topic", documents_.with(weight, DocumentRow{counts_}, counts_.tiles().pool()));
     arrays.put("word_topic", words_.with(weight, WordRow{counts_}, counts_.tiles().pool()));
     return arrays;
+  }
+
+  void keep_topics(const std::vector<Topic>& kept, size_t n_topics) {
+    documents_.keep_columns(kept, n_topics);
+    words_.keep_columns(kept, n_topics);
   }
 
   Arrays state() const { return estimate(0); }

@@ -9,7 +9,7 @@ namespace galpi {
 namespace {
 
 size_t choose_strip_documents(size_t n_topics) {
-  constexpr size_t kStripBytes = size_t{256} << 10;
+  constexpr size_t kStripBytes = size_t{512} << 10;
   return std::clamp<size_t>(kStripBytes / (padded(n_topics) * sizeof(Count)), 256,
                             simd::kMaxStripDocuments);
 }
@@ -100,6 +100,16 @@ void TopicCounts::assign(Span<const Topic> topics, size_t n_topics) {
   recount(n_topics);
 }
 
+void TopicCounts::keep_topics(const std::vector<Topic>& kept, size_t n_topics) {
+  checked_topics(corpus_, n_topics);
+  std::vector<Topic> renamed(kMaxTopics);
+  for (size_t k = 0; k < kept.size(); ++k) renamed[kept[k]] = k;
+  tiles_.for_each_block([&](size_t b) {
+    for (Topic& topic : blocks_[b].topics) topic = renamed[topic];
+  });
+  recount(n_topics);
+}
+
 void TopicCounts::add_word_counts(Span<const Count> counts) {
   require(counts.size() == corpus_.n_words() * n_topics(),
           "prior counts need a value for every word and topic");
@@ -165,7 +175,8 @@ void TopicCounts::sample_exactly(simd::TileTask task, double eta) {
     const Topic from = *task.topics;
     scale_[from] = scale_of(totals_[from] + task.change[from] - 1, eta);
     simd::run(task);
-    for (const Topic k : {from, *task.topics}) scale_[k] = scale_of(totals_[k] + task.change[k], eta);
+    for (const Topic k : {from, *task.topics})
+      scale_[k] = scale_of(totals_[k] + task.change[k], eta);
     ++task.tokens;
     ++task.topics;
     task.key = mix_bits(task.key + 1);

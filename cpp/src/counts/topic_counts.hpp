@@ -36,6 +36,8 @@ class TopicCounts {
   std::vector<Topic> assignments() const;
   /// Replaces them and counts afresh. Throws unless they fit the corpus and n_topics.
   void assign(Span<const Topic> topics, size_t n_topics);
+  /// Numbers the given topics, which hold all the tokens, from 0, with empty ones up to n_topics.
+  void keep_topics(const std::vector<Topic>& kept, size_t n_topics);
   /// Adds V x K tokens that belong to no document, until the next assign.
   void add_word_counts(Span<const Count> counts);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <numeric>
 #include <vector>
 
 #include "math/random.hpp"
@@ -8,21 +9,49 @@
 
 namespace galpi {
 
-/// Systematic resampling: how many copies of each particle go on. The weights sum to 1.
-inline std::vector<size_t> count_offspring(const std::vector<double>& weights, Random& random) {
-  std::vector<size_t> offspring(weights.size());
-  const auto size = static_cast<double>(weights.size());
-  double edge = random.uniform();
-  size_t given = 0;
-  for (size_t p = 0; p < weights.size(); ++p) {
-    edge += weights[p] * size;
-    const size_t reached = p + 1 == weights.size() || edge >= size ? weights.size()
-                                                                   : static_cast<size_t>(edge);
-    offspring[p] = reached - given;
-    given = reached;
+/// The weights of a particle filter, which sum to 1.
+class ParticleWeights {
+ public:
+  explicit ParticleWeights(size_t n_particles) : weights_(n_particles, 1.0 / n_particles) {}
+
+  /// Takes in likelihood(p) of the next word under each particle, and returns its log-probability.
+  template <class Likelihood>
+  double observe(const Likelihood& likelihood) {
+    double total = 0;
+    for (size_t p = 0; p < weights_.size(); ++p) total += weights_[p] *= likelihood(p);
+    for (double& weight : weights_) weight /= total;
+    return math::log(total);
   }
-  return offspring;
-}
+
+  /// Whether the effective number of particles is below half.
+  bool are_uneven() const {
+    const double squares =
+        std::inner_product(weights_.begin(), weights_.end(), weights_.begin(), 0.0);
+    return squares * weights_.size() > 2;
+  }
+
+  /// Systematic resampling. copy(from, to) overwrites a particle that has no offspring.
+  template <class Copy>
+  void resample(Random& random, const Copy& copy) {
+    const size_t size = weights_.size();
+    std::vector<size_t> offspring(size);
+    double edge = random.uniform();
+    for (size_t p = 0, given = 0; p < size; given += offspring[p++]) {
+      edge += weights_[p] * size;
+      offspring[p] = (p + 1 == size || edge >= size ? size : static_cast<size_t>(edge)) - given;
+    }
+    for (size_t p = 0, vacant = 0; p < size; ++p) {
+      for (size_t n_copies = 1; n_copies < offspring[p]; ++n_copies) {
+        while (offspring[vacant] > 0) ++vacant;
+        copy(p, vacant++);
+      }
+    }
+    weights_.assign(size, 1.0 / size);
+  }
+
+ private:
+  std::vector<double> weights_;
+};
 
 /// Writes log p(w_i | w_<i) for a document's tokens, from a weighted particle filter. The product
 /// of the probabilities is an unbiased estimate of the document's.
@@ -32,28 +61,15 @@ inline std::vector<size_t> count_offspring(const std::vector<double>& weights, R
 ///   void refresh(size_t n, Random&)    any Markov move that keeps p(state | w_<n)
 /// The moves after each resampling keep the copies of a particle from staying alike.
 template <class Particle>
-void run_particle_filter(const Particle& start, size_t n_tokens, size_t n_particles,
-                         Random& random, double* log_probabilities) {
+void run_particle_filter(const Particle& start, size_t n_tokens, size_t n_particles, Random& random,
+                         double* log_probabilities) {
   std::vector<Particle> particles(n_particles, start);
-  std::vector<double> weights(n_particles, 1.0 / n_particles);
+  ParticleWeights weights(n_particles);
   for (size_t i = 0; i < n_tokens; ++i) {
-    double total = 0, squares = 0;
-    for (size_t p = 0; p < n_particles; ++p) total += weights[p] *= particles[p].advance(i, random);
-    log_probabilities[i] = math::log(total);
-    for (double& weight : weights) {
-      weight /= total;
-      squares += weight * weight;
-    }
-    if (1 / squares >= n_particles / 2.0 || i + 1 == n_tokens) continue;
-
-    const std::vector<size_t> offspring = count_offspring(weights, random);
-    for (size_t p = 0, vacant = 0; p < n_particles; ++p) {
-      for (size_t copy = 1; copy < offspring[p]; ++copy) {
-        while (offspring[vacant] > 0) ++vacant;
-        particles[vacant++] = particles[p];
-      }
-    }
-    weights.assign(n_particles, 1.0 / n_particles);
+    log_probabilities[i] =
+        weights.observe([&](size_t p) { return particles[p].advance(i, random); });
+    if (!weights.are_uneven() || i + 1 == n_tokens) continue;
+    weights.resample(random, [&](size_t from, size_t to) { particles[to] = particles[from]; });
     for (Particle& particle : particles) particle.refresh(i + 1, random);
   }
 }

@@ -1,6 +1,5 @@
 #include "math/random.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -41,13 +40,9 @@ double Random::log_of_beta(double a, double b) {
 }
 
 std::vector<double> Random::dirichlet(const std::vector<double>& shapes) {
-  std::vector<double> shares(shapes.size());
-  for (size_t i = 0; i < shapes.size(); ++i) shares[i] = log_of_gamma(shapes[i]);
-  const double highest = *std::max_element(shares.begin(), shares.end());
-  double total = 0;
-  for (double& share : shares) total += share = math::exp(share - highest);
-  for (double& share : shares) share /= total;
-  return shares;
+  std::vector<double> logs(shapes.size());
+  for (size_t i = 0; i < shapes.size(); ++i) logs[i] = log_of_gamma(shapes[i]);
+  return math::softmax(logs);
 }
 
 }  // namespace galpi

@@ -48,9 +48,9 @@ double exp(double x) {
   if (std::abs(x) > 750) return x < 0 ? 0 : kInfinity;
   const int power = static_cast<int>(x * 1.4426950408889634 + (x < 0 ? -0.5 : 0.5));
   const double rest = (x - power * kLog2High) - power * kLog2Low;
-  const double series = polynomial(
-      rest, {1. / 6227020800, 1. / 479001600, 1. / 39916800, 1. / 3628800, 1. / 362880, 1. / 40320,
-             1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2, 1, 1});
+  const double series =
+      polynomial(rest, {1. / 6227020800, 1. / 479001600, 1. / 39916800, 1. / 3628800, 1. / 362880,
+                        1. / 40320, 1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2, 1, 1});
   return std::ldexp(series, power);
 }
 
@@ -74,6 +74,14 @@ double digamma(double x) {
 double log_add(double a, double b) {
   const double high = std::max(a, b);
   return high == -kInfinity ? high : high + log(1 + exp(std::min(a, b) - high));
+}
+
+std::vector<double> softmax(std::vector<double> logits) {
+  const double highest = *std::max_element(logits.begin(), logits.end());
+  double total = 0;
+  for (double& value : logits) total += value = exp(value - highest);
+  for (double& value : logits) value /= total;
+  return logits;
 }
 
 }  // namespace galpi::math

@@ -38,8 +38,8 @@ class LdaParticle {
 
  private:
   float draw(size_t i, Random& random) {
-    const auto [total, topic] = simd::run(simd::WeighTask{
-        weights_.data(), (*topics_)[words_[i]], weights_.size(), random.uniform_float()});
+    const auto [total, topic] = simd::run(simd::WeighTask{weights_.data(), (*topics_)[words_[i]],
+                                                          weights_.size(), random.uniform_float()});
     add(recent_[i % kRefreshWindow] = topic, 1);
     return total;
   }

@@ -14,22 +14,19 @@ struct Entry {
   uint32_t position, document;  // within the block
 };
 
-// The latest batch that holds a token of one row, and the room that it has left for that row.
-class RowTurn {
- public:
-  size_t earliest() const { return batch_ + (room_ == 0); }
+// How many tokens of one row a batch may hold.
+uint8_t allowance(size_t row_tokens) {
+  return std::clamp<size_t>(row_tokens / kTokensPerStaleToken, 1, simd::kBatch);
+}
 
-  void take(size_t batch, size_t row_tokens) {
-    if (batch != batch_ || room_ == kUnused) {
-      room_ = std::max<size_t>(1, row_tokens / kTokensPerStaleToken);
-    }
-    batch_ = batch;
-    --room_;
-  }
+// The first batch that may take a document's next token, and how many of them it holds.
+struct DocumentTurn {
+  uint32_t batch = 0, n_held = 0;
+};
 
- private:
-  static constexpr size_t kUnused = SIZE_MAX;
-  size_t batch_ = 0, room_ = kUnused;
+// How many tokens a batch holds of the word that it took last.
+struct WordShare {
+  uint32_t word = 0, n_held = 0;
 };
 
 // A stable counting sort. `visit(take)` calls take(key, entry) for every entry; it runs twice.
@@ -119,18 +116,26 @@ class Batcher {
     const size_t capacity = tiles_.exact() ? 1 : simd::kBatch;
     std::vector<uint32_t> batch_of(strip.size());
     size_t first_open = sizes.size();
-    RowTurn word_turn;
+    const size_t first_batch = first_open;
+    std::vector<WordShare> shares(strip.size() + 1);
     for (size_t i = 0; i < strip.size(); ++i) {
       const uint32_t word = words_[strip[i].position];
-      if (i > 0 && word != words_[strip[i - 1].position]) word_turn = {};
-      RowTurn& document_turn = document_turns_[strip[i].document];
-      size_t batch = std::max({first_open, word_turn.earliest(), document_turn.earliest()});
-      while (batch < sizes.size() && sizes[batch] == capacity) ++batch;
+      const uint32_t word_allowance = allowance(word_counts_[word]);
+      DocumentTurn& turn = document_turns_[strip[i].document];
+      size_t batch = std::max<size_t>(first_open, turn.batch);
+      for (; batch < sizes.size(); ++batch) {
+        const WordShare share = shares[batch - first_batch];
+        if (sizes[batch] < capacity && (share.word != word || share.n_held < word_allowance)) break;
+      }
       if (batch == sizes.size()) sizes.push_back(0);
       ++sizes[batch];
       batch_of[i] = batch;
-      word_turn.take(batch, word_counts_[word]);
-      document_turn.take(batch, corpus_.length(first_document_ + strip[i].document));
+      WordShare& share = shares[batch - first_batch];
+      share = {word, share.word == word ? share.n_held + 1 : 1};
+      turn = {batch_of[i], turn.batch == batch ? turn.n_held + 1 : 1};
+      if (turn.n_held == allowance(corpus_.length(first_document_ + strip[i].document))) {
+        turn = {batch_of[i] + 1, 0};
+      }
       while (first_open < sizes.size() && sizes[first_open] == capacity) ++first_open;
     }
     return batch_of;
@@ -141,7 +146,7 @@ class Batcher {
   const Tiles& tiles_;
   size_t first_document_, n_documents_;
   Span<const uint32_t> words_;
-  std::vector<RowTurn> document_turns_;
+  std::vector<DocumentTurn> document_turns_;
   std::vector<Entry> entries_;
   TokenBatches result_;
 };

@@ -3,11 +3,13 @@
 from os import PathLike
 
 from galpi.models.base import TopicModel
+from galpi.models.ctm import CTM
+from galpi.models.hdp import HDP
 from galpi.models.lda import LDA
 from galpi.models.saving import read_model
 from galpi.text.tokenizer import AnyTokenizer
 
-MODELS: dict[str, type[TopicModel]] = {model.kind: model for model in (LDA,)}
+MODELS: dict[str, type[TopicModel]] = {model.kind: model for model in (LDA, HDP, CTM)}
 
 
 def load(path: str | PathLike[str], tokenizer: AnyTokenizer | None = None) -> TopicModel:

@@ -48,6 +48,10 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
         """Arrays for `_start_chain` that depend on the corpus's strings. They are saved."""
         return {}
 
+    def _follow_names(self, earlier: Fit, estimate: Arrays) -> dict[int, str]:
+        """The user's names, under the numbers that their topics have later in the chain."""
+        return earlier.names
+
     def _store(self, parameters: dict[str, Any]) -> None:
         """For `__init__`, which passes its `locals()`."""
         for name in self._get_param_names():
@@ -62,7 +66,7 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
         """Continue the same chain on the same corpus, for `n_sweeps` more or until converged."""
         fit = self._fitted()
         corpus = checked_corpus(corpus).prepared_as(fit.preparation)
-        return self._train(corpus, n_sweeps, fit.inherited, fit.names, fit)
+        return self._train(corpus, n_sweeps, fit.inherited, earlier=fit)
 
     def fit_transform(self, corpus: Corpus, y: None = None) -> Floats:
         return self.fit(corpus).doc_topic_.copy()
@@ -204,7 +208,7 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
             trained=corpus.trained.copy(),
             untrained_topics=self._untrained_topics(corpus, estimate),
             topic_shares=topic_shares_of(estimate, tokens.lengths),
-            names=names or {},
+            names=self._follow_names(earlier, estimate) if earlier else names or {},
             freeze=type(self)._freeze,
         )
         if interruption is not None:

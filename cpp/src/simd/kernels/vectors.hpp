@@ -117,7 +117,8 @@ inline Floats sum_lanes(const Floats (&registers)[kRegisters]) {
   Floats sum = registers[0];
   if constexpr (kRegisters == 2) sum += registers[kRegisters - 1];
   if constexpr (kRegisters == 4) {
-    sum = (sum + registers[2 % kRegisters]) + (registers[1 % kRegisters] + registers[3 % kRegisters]);
+    sum =
+        (sum + registers[2 % kRegisters]) + (registers[1 % kRegisters] + registers[3 % kRegisters]);
   }
   return fold<kWidth / 2>(sum, std::make_index_sequence<kWidth>{});
 }

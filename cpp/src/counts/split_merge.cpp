@@ -1,0 +1,159 @@
+#include "counts/split_merge.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+#include <utility>
+
+#include "math/special.hpp"
+
+namespace galpi {
+
+SplitMerge::SplitMerge(const Corpus& corpus, std::vector<Topic> topics, std::vector<double> weights,
+                       const Priors& priors)
+    : corpus_(corpus),
+      priors_(priors),
+      topics_(std::move(topics)),
+      weights_(std::move(weights)),
+      members_(weights_.size()),
+      by_word_(corpus.n_tokens()),
+      word_starts_(corpus.n_words() + 2),
+      word_counts_(corpus.n_words()) {
+  for (size_t d = 0; d < corpus.n_documents(); ++d) {
+    document_of_.resize(corpus.first_token(d + 1), d);
+  }
+  for (const uint32_t word : corpus.words()) ++word_starts_[word + 2];
+  std::partial_sum(word_starts_.begin(), word_starts_.end(), word_starts_.begin());
+  for (Token token = 0; token < corpus.n_tokens(); ++token) {
+    members_[topics_[token]].push_back(token);
+    by_word_[word_starts_[corpus.words()[token] + 1]++] = token;
+  }
+}
+
+size_t SplitMerge::propose(Random& random) {
+  const Token first = random.below(corpus_.n_tokens());
+  return random.below(2) == 0 ? try_split(first, random) : try_merge(first, random);
+}
+
+// Topics that should be one tend to share words or documents. The choice looks at the text and
+// not at the state, so its probability is known on both sides of a move.
+SplitMerge::Token SplitMerge::draw_partner(Token first, Random& random) const {
+  const uint32_t word = corpus_.words()[first], d = document_of_[first], kind = random.below(3);
+  if (kind == 0) return random.below(corpus_.n_tokens());
+  if (kind == 1) return corpus_.first_token(d) + random.below(corpus_.length(d));
+  return by_word_[word_starts_[word] + random.below(word_starts_[word + 1] - word_starts_[word])];
+}
+
+double SplitMerge::partner_probability(Token first, Token second) const {
+  const uint32_t word = corpus_.words()[first], d = document_of_[first];
+  const double same_word = word == corpus_.words()[second], same_text = d == document_of_[second];
+  return (1.0 / corpus_.n_tokens() + same_text / corpus_.length(d) +
+          same_word / (word_starts_[word + 1] - word_starts_[word])) /
+         3;
+}
+
+// The log acceptance ratio of the split in which `first` takes side 0, with `share` of the weight,
+// and `second` side 1. A merge has the inverse. choose(token, weight 0, weight 1) gives the others'
+// sides in turn, and so the posterior ratio over the proposal's probability is the product of
+// their summed weights, each over its weight in the merged topic.
+template <class Choose>
+double SplitMerge::log_odds_of_split(const std::vector<Token>& tokens, Token first, Token second,
+                                     double weight, double share, const Choose& choose) {
+  const Span<const uint32_t> words = corpus_.words();
+  const double eta = priors_.eta, all_eta = eta * corpus_.n_words(), alpha = priors_.alpha * weight;
+  const double alphas[2] = {alpha * share, alpha * (1 - share)};
+  const uint32_t anchored[2] = {document_of_[first], document_of_[second]};
+  double log_odds = 0, odds = priors_.gamma * partner_probability(first, second) * tokens.size();
+  odds *= alpha / (alpha + (anchored[0] == anchored[1])) * eta / all_eta * (1 + all_eta) /
+          (eta + (words[first] == words[second]));
+  ++word_counts_[words[first]].of[0];
+  ++word_counts_[words[second]].of[1];
+  double totals[2] = {1, 1};
+
+  const auto allocate_document = [&](auto token) {
+    const uint32_t d = document_of_[*token];
+    double held[2] = {d == anchored[0] ? 1.0 : 0.0, d == anchored[1] ? 1.0 : 0.0};
+    for (; token != tokens.end() && document_of_[*token] == d; ++token) {
+      if (*token == first || *token == second) continue;
+      Count* seen = word_counts_[words[*token]].of;
+      const double a = (held[0] + alphas[0]) * (seen[0] + eta) / (totals[0] + all_eta);
+      const double b = (held[1] + alphas[1]) * (seen[1] + eta) / (totals[1] + all_eta);
+      odds *= (a + b) * (totals[0] + totals[1] + all_eta) /
+              ((held[0] + held[1] + alpha) * (seen[0] + seen[1] + eta));
+      if (odds > 1e100 || odds < 1e-100) log_odds += math::log(std::exchange(odds, 1));
+      const bool side = choose(*token, a, b);
+      ++seen[side];
+      ++held[side];
+      ++totals[side];
+    }
+  };
+  // The anchors' documents go first, and give each side its character.
+  for (size_t side = 0; side < (anchored[0] == anchored[1] ? 1 : 2); ++side) {
+    allocate_document(
+        std::lower_bound(tokens.begin(), tokens.end(), corpus_.first_token(anchored[side])));
+  }
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    const uint32_t d = document_of_[*token];
+    const bool opens = token == tokens.begin() || document_of_[token[-1]] != d;
+    if (opens && d != anchored[0] && d != anchored[1]) allocate_document(token);
+  }
+  for (const Token token : tokens) word_counts_[words[token]] = {};
+  return log_odds + math::log(odds);
+}
+
+size_t SplitMerge::try_split(Token first, Random& random) {
+  const Topic topic = topics_[first];
+  const std::vector<Token>& tokens = members_[topic];
+  const Token second = tokens[random.below(tokens.size())];
+  if (first == second || weights_.size() >= kMaxTopics) return 1;
+  std::vector<Token> sides[2] = {{first}, {second}};
+  const double share = random.uniform(), weight = weights_[topic];
+  const double log_odds =
+      log_odds_of_split(tokens, first, second, weight, share, [&](Token token, double a, double b) {
+        const bool side = random.uniform() * (a + b) >= a;
+        sides[side].push_back(token);
+        return side;
+      });
+  const size_t work = tokens.size();
+  if (math::log(random.uniform()) >= log_odds) return work;
+
+  const double shares[2] = {share, 1 - share};
+  const bool leaving = sides[1].size() <= sides[0].size();
+  for (auto& side : sides) std::sort(side.begin(), side.end());
+  weights_[topic] = weight * shares[!leaving];
+  weights_.push_back(weight * shares[leaving]);
+  members_.emplace_back();
+  move(sides[!leaving], topic);
+  move(sides[leaving], weights_.size() - 1);
+  return work;
+}
+
+size_t SplitMerge::try_merge(Token first, Random& random) {
+  const Token second = draw_partner(first, random);
+  Topic kept = topics_[first], emptied = topics_[second];
+  if (kept == emptied) return 1;
+  std::vector<Token> tokens;
+  tokens.reserve(members_[kept].size() + members_[emptied].size());
+  std::merge(members_[kept].begin(), members_[kept].end(), members_[emptied].begin(),
+             members_[emptied].end(), std::back_inserter(tokens));
+  const double weight = weights_[kept] + weights_[emptied];
+  const double log_odds =
+      log_odds_of_split(tokens, first, second, weight, weights_[kept] / weight,
+                        [&](Token token, double, double) { return topics_[token] == emptied; });
+  if (math::log(random.uniform()) >= -log_odds) return tokens.size();
+
+  if (members_[kept].size() < members_[emptied].size()) std::swap(kept, emptied);
+  weights_[kept] = weight;
+  weights_[emptied] = 0;
+  move({}, emptied);
+  move(tokens, kept);
+  return tokens.size();
+}
+
+void SplitMerge::move(const std::vector<Token>& tokens, Topic to) {
+  for (const Token token : tokens) topics_[token] = to;
+  members_[to] = tokens;
+  changed_.push_back(to);
+}
+
+}  // namespace galpi
