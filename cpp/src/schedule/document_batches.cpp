@@ -23,8 +23,10 @@ size_t choose_n_shards(size_t n_threads) {
 
 }  // namespace
 
-DocumentBatches::DocumentBatches(const Corpus& corpus, const SamplerOptions& options)
+DocumentBatches::DocumentBatches(const Corpus& corpus, const SamplerOptions& options,
+                                 size_t abreast)
     : pool_(options.n_threads),
+      abreast_(abreast),
       n_parts_(options.n_threads == 1 ? 1
                                       : std::min(kPartsPerThread * options.n_threads, kMaxParts)),
       n_shards_(choose_n_shards(options.n_threads)),
@@ -45,11 +47,15 @@ DocumentBatches::DocumentBatches(const Corpus& corpus, const SamplerOptions& opt
     for (size_t first = batch * hand; first < filled.size(); first += n_batches * hand) {
       for (size_t i = first; i < std::min(first + hand, filled.size()); ++i) {
         documents_.push_back(filled[i]);
-        tokens_before_.push_back(tokens_before_.back() + corpus.length(filled[i]));
       }
     }
+    std::stable_sort(documents_.data() + first_of_batch_.back(),
+                     documents_.data() + documents_.size(),
+                     [&](size_t a, size_t b) { return corpus.length(a) > corpus.length(b); });
     first_of_batch_.push_back(documents_.size());
   }
+  for (const size_t d : documents_)
+    tokens_before_.push_back(tokens_before_.back() + corpus.length(d));
 }
 
 size_t DocumentBatches::n_rounds() const { return std::min(n_batches(), kRounds); }
@@ -74,11 +80,13 @@ void DocumentBatches::run_batch(size_t batch, const Sample& sample, const Apply&
     for (size_t shard = 0; shard < n_shards_; ++shard) apply(shard);
     return;
   }
+  const size_t group = std::clamp<size_t>((last - first) / (2 * n_shards_), 1, abreast_);
   // Parts shrink toward the batch's end, so that threads finish together.
   const auto start_of = [&](size_t part) -> size_t {
     const size_t left = n_parts - part;
     const size_t target = before[last] - n_tokens * left / n_parts * left / n_parts;
-    return std::lower_bound(before + first, before + last, target) - before;
+    const size_t skipped = std::lower_bound(before + first, before + last, target) - before - first;
+    return std::min(first + (skipped + group - 1) / group * group, last);
   };
   pool_.for_each(n_parts, [&](size_t part) {
     sample(part, documents.slice(start_of(part), start_of(part + 1)));

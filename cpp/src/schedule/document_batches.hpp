@@ -21,12 +21,13 @@ namespace galpi {
 /// from the others of its part, and gather nothing but integers per part.
 class DocumentBatches {
  public:
-  /// Samples some documents, none of them empty. It may only read the shared tables.
+  /// Samples some documents, the longest first and none empty. It may only read the shared tables.
   using Sample = std::function<void(size_t part, Span<const size_t> documents)>;
   /// Applies the logged changes to one shard's rows.
   using Apply = std::function<void(size_t shard)>;
 
-  DocumentBatches(const Corpus& corpus, const SamplerOptions& options);
+  /// A model that samples several documents `abreast` gets whole groups of them where it can.
+  DocumentBatches(const Corpus& corpus, const SamplerOptions& options, size_t abreast = 1);
 
   size_t n_rounds() const;
   /// The most parts that a batch has. Each may own a log and scratch space.
@@ -45,7 +46,7 @@ class DocumentBatches {
   void run_batch(size_t batch, const Sample& sample, const Apply& apply) const;
 
   mutable ThreadPool pool_;
-  size_t n_parts_, n_shards_;
+  size_t abreast_, n_parts_, n_shards_;
   std::vector<size_t> documents_;      // batch by batch
   std::vector<size_t> tokens_before_;  // per entry of documents_, and the end
   std::vector<size_t> first_of_batch_;

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+#include "galpi/limits.hpp"
+#include "math/dirichlet.hpp"
+
+namespace galpi {
+
+/// What rows of counts say about the Dirichlet prior on their shares. Like a Histogram it is a view
+/// of numbers that add up, so that blocks of rows can be counted apart.
+class ShareEvidence {
+ public:
+  static size_t size(size_t n_columns) { return (n_columns + 1) * Histogram::kSize; }
+
+  ShareEvidence(double* numbers, const std::vector<double>& prior)
+      : prior_(prior), sums_(numbers, std::accumulate(prior.begin(), prior.end(), 0.0)) {
+    columns_.reserve(prior.size());
+    for (const double value : prior) columns_.emplace_back(numbers += Histogram::kSize, value);
+  }
+
+  void add(const Count* row) {
+    int64_t sum = 0;
+    for (Histogram& column : columns_) {
+      column.add(*row);
+      sum += *row++;
+    }
+    sums_.add(sum);
+  }
+
+  double log_likelihood() const {
+    double sum = -sums_.log_rising();
+    for (const Histogram& column : columns_) sum += column.log_rising();
+    return sum;
+  }
+
+  std::vector<double> fitted() const { return fit_asymmetric_prior(prior_, columns_, sums_); }
+
+ private:
+  std::vector<double> prior_;
+  Histogram sums_;
+  std::vector<Histogram> columns_;
+};
+
+}  // namespace galpi
