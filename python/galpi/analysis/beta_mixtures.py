@@ -1,6 +1,7 @@
 """Quantiles of many mixtures of beta distributions at once."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import betainc, betaln, expit, log_expit, logit
 
 from galpi.models.fit import Floats
@@ -49,7 +50,7 @@ class BetaMixtures:
         quantiles: Floats = expit(found)
         return quantiles
 
-    def _mass_and_density(self, rows: np.ndarray, logits: Floats) -> tuple[Floats, Floats]:
+    def _mass_and_density(self, rows: NDArray[np.intp], logits: Floats) -> tuple[Floats, Floats]:
         parts, starts = gather_ranges(self._starts, rows)
         a, b, weights = self._a[parts], self._b[parts], self._weights[parts]
         x, log_x, log_rest = (

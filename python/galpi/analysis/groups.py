@@ -106,7 +106,7 @@ def _welch_tests(means: Means, groups: Codes) -> tuple[Floats, Floats]:
     statistic, p = np.full((2, means.share.shape[1]), np.nan)
     if len(groups) < 2:
         return statistic, p
-    squares, freedom = means.squares[groups], means.freedom[groups]
+    squares, freedom = means.squares[groups], means.n_effective[groups] - 1
     variances = np.maximum(squares / freedom, squares.sum(axis=0) / freedom.sum()).clip(1e-12)
     for topic, variance in enumerate(variances.T):
         result = anova_generic(means.share[groups, topic], variance, means.n_effective[groups, 0])

@@ -27,8 +27,7 @@ class Means:
     share: Floats
     n_articles: Floats
     n_effective: Floats  # independent articles that would say as much (Kish)
-    squares: Floats  # the sum of squared distances from `share`
-    freedom: Floats  # what `squares` is divided by to give a variance
+    squares: Floats  # squared distances from `share`, summed as if over `n_effective` articles
     constant: NDArray[np.bool_]  # per topic: no story differs, as when there is one topic
 
     @classmethod
@@ -38,9 +37,9 @@ class Means:
         n_effective = n_articles**2 / sum_by(label, weights, weights[:, None])
         share = np.clip(sum_by(label, weights, stories.shares) / n_articles, 0, 1)
         squares = sum_by(label, weights, (stories.shares - share[label]) ** 2)
-        freedom = n_articles - n_articles / n_effective
+        squares *= n_effective / n_articles
         constant = np.ptp(stories.shares, axis=0) < 1e-12
-        return cls(share, n_articles, n_effective, squares, freedom, constant)
+        return cls(share, n_articles, n_effective, squares, constant)
 
     def interval(self, level: float) -> tuple[Floats, Floats]:
         """Wilson's interval, with the variance a fitted multiple of share × (1 − share).
@@ -50,7 +49,7 @@ class Means:
         """
         from statsmodels.stats.proportion import proportion_confint
 
-        binomial = self.share * (1 - self.share) * self.freedom
+        binomial = self.share * (1 - self.share) * (self.n_effective - 1)
         pooled = (self.squares.sum(axis=0) + _WIDEST) / (binomial.sum(axis=0) + _WIDEST)
         dispersion = (self.squares + _BORROWED * pooled) / (binomial + _BORROWED)
         size = self.n_effective / dispersion
@@ -71,12 +70,13 @@ def highest(shares: pd.DataFrame) -> pd.DataFrame:
 
 
 def corrected(p: Floats) -> Floats:
-    """Holm's correction over the topics that were tested. It holds however they are related."""
+    """The Holm-Šidák correction, over the topics that were tested."""
     from statsmodels.stats.multitest import multipletests
 
     result, tested = p.copy(), ~np.isnan(p)
     if tested.any():
-        result[tested] = multipletests(p[tested], method="holm")[1]
+        with np.errstate(divide="ignore"):  # it takes the logarithm of 1 - p
+            result[tested] = multipletests(p[tested], method="holm-sidak")[1]
     return result
 
 

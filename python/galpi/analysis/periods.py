@@ -1,8 +1,8 @@
 """Dates, cut into days, weeks, months or years."""
 
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from galpi.readers.dates import read_dates
@@ -13,9 +13,10 @@ _ARTICLES_PER_PERIOD = 15
 
 
 def dates_of(column: "pd.Series[Any]") -> pd.DatetimeIndex:
-    """Dates on their own clock. Text is read as in a file, and what is unclear is missing."""
+    """As in a file: UTC becomes Korean time, text is read, and what is unclear is missing."""
     if pd.api.types.is_datetime64_any_dtype(column):
-        return pd.DatetimeIndex(column).tz_localize(None)
+        dates = pd.DatetimeIndex(column)
+        return (dates.tz_convert("+09:00") if str(dates.tz) == "UTC" else dates).tz_localize(None)
     codes, distinct = pd.factorize(column)
     cells = [str(cell) for cell in distinct]
     read = read_dates(cells)
@@ -31,10 +32,13 @@ def periods_of(dates: pd.DatetimeIndex, freq: str) -> pd.PeriodIndex:
 
 def default_frequency(dates: pd.DatetimeIndex) -> str:
     """The finest that gives readable and well-filled periods, yet leaves enough for a trend."""
-    names = list(_FREQUENCIES)
-    counts = np.array([periods_of(dates, name).nunique() for name in names])
-    for name, count, coarser in zip(names, counts, [*counts[1:], 0], strict=True):
-        readable = count <= min(_MOST_PERIODS, len(dates) / _ARTICLES_PER_PERIOD)
-        if coarser < count and (readable or coarser < _FEWEST_PERIODS):
-            return name
-    return names[-1]
+    counts = {name: periods_of(dates, name).nunique() for name in _FREQUENCIES}
+    if counts["day"] == 1:
+        return "day"
+    most = min(_MOST_PERIODS, len(dates) / _ARTICLES_PER_PERIOD)
+    for finer, coarser in pairwise(counts):
+        # Dates that are all the first of a month fall into as many days as months, and are months.
+        merges = counts[coarser] < counts[finer]
+        if merges and (counts[finer] <= most or counts[coarser] < _FEWEST_PERIODS):
+            return finer
+    return "year"

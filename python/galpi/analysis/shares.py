@@ -60,11 +60,16 @@ def document_shares(model: TopicModel, corpus: Corpus) -> Floats:
     return shares
 
 
+def is_grouped(corpus: Corpus) -> bool:
+    """Whether its rows are parts of articles. A `parent` column may also be the user's own."""
+    return corpus._source.families is not None
+
+
 def articles_of(corpus: Corpus) -> Codes:
     """A number per row, which the groups cut from one article share."""
-    if corpus._source.families is None:
-        return np.arange(len(corpus))
-    return corpus.metadata["parent"].to_numpy(np.intp)
+    if is_grouped(corpus):
+        return corpus.metadata["parent"].to_numpy(np.intp)
+    return np.arange(len(corpus))
 
 
 def stories_of(corpus: Corpus) -> Codes:
@@ -85,7 +90,7 @@ class Stories:
 def stories_by(model: TopicModel, corpus: Corpus, labels: Codes) -> Stories:
     """Merge the rows whose label is not negative into articles, and those into stories."""
     rows = np.flatnonzero(labels >= 0)
-    shares = document_shares(model, corpus)[np.ix_(rows, model.shown_topics_)]
+    shares = document_shares(model, corpus)[rows[:, None], model.shown_topics_]
     first, shares, _ = _merge(
         labels[rows], articles_of(corpus)[rows], shares, corpus.arrays.lengths[rows].astype(float)
     )

@@ -15,8 +15,8 @@ FEWEST_PERIODS = 3
 def fit_slopes(stories: Stories, means: Means, times: Floats) -> tuple[Floats, Floats, Floats]:
     """Each topic's slope per unit of `times`, its standard error, and a two-sided p.
 
-    Newey and West's error is too small when periods are few, so it is never let fall below the
-    plain one or the one between stories, and p allows for the few stretches that it rests on.
+    Each way to estimate the error is too small somewhere, Newey and West's when periods are few,
+    so the largest is taken.
     """
     slope, error, p = np.full((3, means.share.shape[1]), np.nan)
     n_periods, weights = len(times), means.n_articles[:, 0]
@@ -28,23 +28,25 @@ def fit_slopes(stories: Stories, means: Means, times: Floats) -> tuple[Floats, F
     if n_periods < FEWEST_PERIODS:
         return slope, error, p
 
-    bandwidth = isqrt(n_periods)
     error = np.maximum(
         _between_stories(stories, times, influence, slope),
-        [_between_periods(series, times, weights, bandwidth) for series in means.share.T],
+        [_between_periods(series, times, weights) for series in means.share.T],
     )
     error[means.constant] = 0
-    freedom = min(n_periods - 2, 1.5 * n_periods / bandwidth)  # Tukey's, for a Bartlett window
     statistic = np.divide(slope, error, out=np.zeros_like(slope), where=error > 0)
-    return slope, error, 2 * stats.t.sf(np.abs(statistic), freedom)
+    return slope, error, 2 * stats.t.sf(np.abs(statistic), n_periods - 2)
 
 
-def _between_periods(series: Floats, times: Floats, weights: Floats, bandwidth: int) -> float:
+def _between_periods(series: Floats, times: Floats, weights: Floats) -> float:
+    """The larger of Newey and West's error and the plain one, widened as for AR(1) residuals."""
     from statsmodels.regression.linear_model import WLS
     from statsmodels.stats.sandwich_covariance import cov_hac
 
     line = WLS(series, np.column_stack([np.ones(len(times)), times]), weights).fit()
-    return float(np.sqrt(max(line.cov_params()[1, 1], cov_hac(line, bandwidth - 1)[1, 1])))
+    lagged = line.wresid[1:] @ line.wresid[:-1]
+    correlation = lagged / line.ssr if lagged > 0 else 0
+    widened = line.cov_params()[1, 1] * (1 + correlation) / (1 - correlation)
+    return float(np.sqrt(max(widened, cov_hac(line, isqrt(len(times)) - 1)[1, 1])))
 
 
 def _between_stories(stories: Stories, times: Floats, influence: Floats, slope: Floats) -> Floats:

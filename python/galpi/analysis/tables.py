@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from galpi.models.base import TopicModel
 
 _SHOWN_ROWS = 60
+_SPACES = "\n\u00a0\u3000"
 
 
 class Tables:
@@ -39,7 +40,7 @@ class Tables:
             parts.append(f".{name}\n{text}")
         # Names and labels are users' text, and must not steer a terminal.
         return "".join(
-            c if c.isprintable() or c.isspace() else "\ufffd" for c in "\n\n".join(parts)
+            c if c.isprintable() or c in _SPACES else "\ufffd" for c in "\n\n".join(parts)
         )
 
     def _repr_html_(self) -> str:

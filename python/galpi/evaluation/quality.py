@@ -10,7 +10,7 @@ from galpi.analysis.shares import as_seen_by, checked_model
 from galpi.analysis.tables import topic_table
 from galpi.corpus import Corpus
 from galpi.evaluation.cooccurrence import COHERENCE_MEASURES, coherence
-from galpi.evaluation.matching import CAME_BACK, match_topics
+from galpi.evaluation.matching import CAME_BACK, similarity_to_matches
 from galpi.models import checks
 from galpi.models.base import TopicModel
 from galpi.models.fit import Floats
@@ -68,7 +68,7 @@ def stability(model: TopicModel, corpus: Corpus, n_seeds: int = 3) -> pd.DataFra
         changes = {"random_state": seed, "n_jobs": model.n_jobs, "progress": model.progress}
         other = type(model)(**fit.settings | changes)
         other._train(corpus, max(model.n_sweeps_, 1), fit.inherited)
-        similarities.append(match_topics(topics, other.topic_word_[other.shown_topics_])[1])
+        similarities.append(similarity_to_matches(topics, other.topic_word_[other.shown_topics_]))
     found = np.array(similarities)
     return topic_table(
         model,

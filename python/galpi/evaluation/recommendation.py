@@ -12,6 +12,8 @@ from galpi.analysis.tables import Tables
 _LEAST_RANGES = {"perplexity": 0.05, "coherence": 0.05, "stability": 0.2}
 # Perplexity this close to the lowest is as good.
 _PLATEAU = 0.01
+# Scores this close differ by the luck of the seeds, and fewer topics are easier to read.
+_TIE = 0.03
 
 Rule = Literal["balance", "plateau", "only", "inferred"]
 
@@ -25,8 +27,8 @@ class SearchResult(Tables):
             diversity, n_sweeps.
         table: A row per number of topics: the measures' means over seeds, perplexity_sd,
             coherence_sd, stability_sd, and score, which weighs those three alike.
-        rule: Why `best_n_topics` is recommended. "plateau": more topics predict held-out text no
-            better. "balance": it has the best score, although more topics would predict better.
+        rule: Why `best_n_topics` is recommended. "balance": it is the smallest number whose score
+            is about the best. "plateau": that, and more topics predict held-out text no better.
             "only": no other was tried. "inferred": it is the median of what HDP found.
         lowest_perplexity_at, highest_coherence_at, most_stable_at: The number of topics that
             each measure would choose alone; None if it was not measured.
@@ -54,17 +56,13 @@ class SearchResult(Tables):
             "stability": self.most_stable_at,
         }
         choices = ", ".join(f"{name} {at}" for name, at in alone.items() if at is not None)
+        balance = f"K = {best} strikes the best balance of the measures"
+        each = f"Alone, each would choose: {choices}."
         sentences = {
             "only": [f"K = {best} was the only number of topics tried."],
             "inferred": [f"K = {best} is the median of the {found.min()} to {found.max()} found."],
-            "plateau": [
-                f"K = {best} scores best, and more topics predict held-out text no better.",
-                f"Alone, each measure would choose: {choices}.",
-            ],
-            "balance": [
-                f"K = {best} scores best over all measures, though more topics predict better.",
-                f"Alone, each measure would choose: {choices}.",
-            ],
+            "plateau": [f"{balance}, and more topics lower perplexity by under 1%.", each],
+            "balance": [f"{balance}.", each],
         }[self.rule]
         came_back = self.table.set_index("n_topics")["came_back"][best]
         if not np.isnan(came_back):
@@ -91,7 +89,8 @@ def recommend(runs: pd.DataFrame, inferred: bool) -> SearchResult:
 
     grid, perplexity = table.index, table["perplexity"]
     plateau = grid[perplexity <= (1 + _PLATEAU) * perplexity.min()][0]
-    best = int(table["score"][grid <= plateau].idxmax())
+    scores = table["score"][grid <= plateau]
+    best = int(scores.index[scores >= scores.max() - _TIE][0])
     rule: Rule = "plateau" if best == plateau < grid[-1] else "balance"
     edge: Literal["smallest", "largest"] | None = None
     if len(grid) == 1:
@@ -100,5 +99,9 @@ def recommend(runs: pd.DataFrame, inferred: bool) -> SearchResult:
         edge = "largest"
     elif best == grid[0] > 1:
         edge = "smallest"
-    alone = (int(m.idxmax()) if m.notna().any() else None for _, m in merits.items())
-    return SearchResult(runs, table.reset_index(), best, rule, *alone, edge=edge)
+    lowest, coherent, stable = (_best_at(merits[name]) for name in _LEAST_RANGES)
+    return SearchResult(runs, table.reset_index(), best, rule, lowest, coherent, stable, edge)
+
+
+def _best_at(merit: "pd.Series[float]") -> int | None:
+    return int(merit.index[merit.argmax()]) if merit.notna().any() else None

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from galpi.corpus import Corpus
 from galpi.evaluation.cooccurrence import coherence
 from galpi.evaluation.heldout import perplexity
-from galpi.evaluation.matching import CAME_BACK, match_topics
+from galpi.evaluation.matching import CAME_BACK, similarity_to_matches
 from galpi.evaluation.quality import MOST_SEEDS, diversity, seeds_from
 from galpi.evaluation.recommendation import SearchResult, recommend
 from galpi.models import MODELS, checks
@@ -126,7 +126,7 @@ def _agreement(runs: list[Floats]) -> list[dict[str, float]]:
     """How well each run's topics are found in the other runs."""
     rows = []
     for run in runs:
-        matched = [match_topics(run, other)[1] for other in runs if other is not run]
+        matched = [similarity_to_matches(run, other) for other in runs if other is not run]
         found = np.concatenate(matched) if matched else np.array([np.nan])
         came_back = np.mean(found >= CAME_BACK) if matched else np.nan
         rows.append({"stability": float(found.mean()), "came_back": float(came_back)})
