@@ -55,6 +55,7 @@ Arrays to_arrays(const py::dict& dict);
 void bind_corpus(py::module_& module);
 void bind_chain(py::module_& module);
 void bind_predictor(py::module_& module);
+void bind_cooccurrence(py::module_& module);
 void bind_models(py::module_& module);
 
 }  // namespace galpi::python

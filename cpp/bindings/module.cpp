@@ -15,5 +15,6 @@ PYBIND11_MODULE(_core, module) {
   python::bind_corpus(module);
   python::bind_chain(module);
   python::bind_predictor(module);
+  python::bind_cooccurrence(module);
   python::bind_models(module);
 }

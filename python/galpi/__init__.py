@@ -5,9 +5,22 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from galpi._core import simd_level as simd_level
+    from galpi.analysis.articles import representative as representative
+    from galpi.analysis.articles import similar as similar
+    from galpi.analysis.groups import compare as compare
+    from galpi.analysis.maps import pyldavis_data as pyldavis_data
+    from galpi.analysis.maps import topic_map as topic_map
+    from galpi.analysis.over_time import trends as trends
+    from galpi.analysis.uncertainty import credible_intervals as credible_intervals
     from galpi.archive import DamagedFileError as DamagedFileError
     from galpi.corpus import Corpus as Corpus
+    from galpi.evaluation.cooccurrence import coherence as coherence
     from galpi.evaluation.heldout import perplexity as perplexity
+    from galpi.evaluation.quality import diversity as diversity
+    from galpi.evaluation.quality import exclusivity as exclusivity
+    from galpi.evaluation.quality import stability as stability
+    from galpi.evaluation.quality import topic_quality as topic_quality
+    from galpi.evaluation.selection import search as search
     from galpi.models import load as load
     from galpi.models.ctm import CTM as CTM
     from galpi.models.hdp import HDP as HDP
@@ -27,10 +40,23 @@ _HOMES = {
     "KoreanTokenizer": "text.korean",
     "LDA": "models.lda",
     "PlainTokenizer": "text.plain",
+    "coherence": "evaluation.cooccurrence",
+    "compare": "analysis.groups",
+    "credible_intervals": "analysis.uncertainty",
+    "diversity": "evaluation.quality",
+    "exclusivity": "evaluation.quality",
     "load": "models",
     "perplexity": "evaluation.heldout",
+    "pyldavis_data": "analysis.maps",
     "read": "reading",
+    "representative": "analysis.articles",
+    "search": "evaluation.selection",
     "simd_level": "_core",
+    "similar": "analysis.articles",
+    "stability": "evaluation.quality",
+    "topic_map": "analysis.maps",
+    "topic_quality": "evaluation.quality",
+    "trends": "analysis.over_time",
 }
 __all__ = sorted(_HOMES)
 

@@ -59,6 +59,15 @@ class Predictor:
         self, shape: Corpus, seed: int, n_threads: int, /
     ) -> tuple[NDArray[np.uint32], NDArray[np.int32]]: ...
 
+def count_cooccurrence(
+    corpus: Corpus,
+    documents: NDArray[np.int64],
+    words: NDArray[np.uint32],
+    list_size: int,
+    window: int,
+    n_threads: int,
+    /,
+) -> tuple[int, NDArray[np.int64]]: ...
 def lda_chain(
     corpus: Corpus,
     common: SamplerOptions,

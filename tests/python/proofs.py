@@ -18,10 +18,18 @@ def start_chain(model, corpus):
     return model._start_chain(core, model._inheritance(corpus))
 
 
-def final_states(model, corpus, read, n_chains=12_000, n_sweeps=25):
+def past_warm_up(state, n_sweeps=1000):
+    """The same state, as if reached after the sweeps in which a model only warms up."""
+    position = np.array([n_sweeps, 0, 1], np.uint32)
+    return state | {"position": position, "trace": np.zeros(n_sweeps // 10)}
+
+
+def final_states(model, corpus, read, n_chains=12_000, n_sweeps=25, warm=False):
     """Runs many chains from one start, and counts `read(state)` of where they end."""
     model.set_params(n_jobs=1)
     start = start_chain(model, corpus).state()
+    if warm:
+        start = past_warm_up(start)
     found = Counter()
     for seed in range(n_chains):
         model.random_state = seed

@@ -1,7 +1,6 @@
 #include "counts/split_merge.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <numeric>
 #include <utility>
 
@@ -32,7 +31,29 @@ SplitMerge::SplitMerge(const Corpus& corpus, std::vector<Topic> topics, std::vec
 
 size_t SplitMerge::propose(Random& random) {
   const Token first = random.below(corpus_.n_tokens());
-  return random.below(2) == 0 ? try_split(first, random) : try_merge(first, random);
+  const Topic topic = topics_[first];
+  size_t work = 1;
+  if (random.below(2) == 0) {
+    const Token second = draw_member(topic, random);
+    if (first == second || weights_.size() >= kMaxTopics) return work;
+    work = members_[topic].size();
+    Split split = plan_split(first, second, random);
+    if (math::log(random.uniform()) < split.log_odds) {
+      weights_.emplace_back();
+      members_.emplace_back();
+      apply(std::move(split), weights_.size() - 1);
+    }
+  } else if (const Token second = draw_partner(first, random); topics_[second] != topic) {
+    work = members_[topic].size() + members_[topics_[second]].size();
+    const double weight = weights_[topic] + weights_[topics_[second]];
+    const Merge merge = plan_merge(first, second, weight, weights_[topic] / weight);
+    if (math::log(random.uniform()) < merge.log_odds) apply(merge);
+  }
+  return work;
+}
+
+SplitMerge::Token SplitMerge::draw_member(Topic topic, Random& random) const {
+  return members_[topic][random.below(members_[topic].size())];
 }
 
 // Topics that should be one tend to share words or documents. The choice looks at the text and
@@ -101,53 +122,54 @@ double SplitMerge::log_odds_of_split(const std::vector<Token>& tokens, Token fir
   return log_odds + math::log(odds);
 }
 
-size_t SplitMerge::try_split(Token first, Random& random) {
+SplitMerge::Split SplitMerge::plan_split(Token first, Token second, Random& random) {
   const Topic topic = topics_[first];
-  const std::vector<Token>& tokens = members_[topic];
-  const Token second = tokens[random.below(tokens.size())];
-  if (first == second || weights_.size() >= kMaxTopics) return 1;
-  std::vector<Token> sides[2] = {{first}, {second}};
-  const double share = random.uniform(), weight = weights_[topic];
-  const double log_odds =
-      log_odds_of_split(tokens, first, second, weight, share, [&](Token token, double a, double b) {
-        const bool side = random.uniform() * (a + b) >= a;
-        sides[side].push_back(token);
-        return side;
-      });
-  const size_t work = tokens.size();
-  if (math::log(random.uniform()) >= log_odds) return work;
-
-  const double shares[2] = {share, 1 - share};
-  const bool leaving = sides[1].size() <= sides[0].size();
-  for (auto& side : sides) std::sort(side.begin(), side.end());
-  weights_[topic] = weight * shares[!leaving];
-  weights_.push_back(weight * shares[leaving]);
-  members_.emplace_back();
-  move(sides[!leaving], topic);
-  move(sides[leaving], weights_.size() - 1);
-  return work;
+  Split split{0, random.uniform(), topic, {{first}, {second}}};
+  split.log_odds = log_odds_of_split(members_[topic], first, second, weights_[topic], split.share,
+                                     [&](Token token, double a, double b) {
+                                       const bool side = random.uniform() * (a + b) >= a;
+                                       split.sides[side].push_back(token);
+                                       return side;
+                                     });
+  return split;
 }
 
-size_t SplitMerge::try_merge(Token first, Random& random) {
-  const Token second = draw_partner(first, random);
-  Topic kept = topics_[first], emptied = topics_[second];
-  if (kept == emptied) return 1;
-  std::vector<Token> tokens;
-  tokens.reserve(members_[kept].size() + members_[emptied].size());
-  std::merge(members_[kept].begin(), members_[kept].end(), members_[emptied].begin(),
-             members_[emptied].end(), std::back_inserter(tokens));
-  const double weight = weights_[kept] + weights_[emptied];
-  const double log_odds =
-      log_odds_of_split(tokens, first, second, weight, weights_[kept] / weight,
-                        [&](Token token, double, double) { return topics_[token] == emptied; });
-  if (math::log(random.uniform()) >= -log_odds) return tokens.size();
+double SplitMerge::path_odds(const std::vector<Token>& tokens, Token first, Token second,
+                             double weight, double share,
+                             const std::function<bool(Token)>& side_of) {
+  return log_odds_of_split(tokens, first, second, weight, share,
+                           [&](Token token, double, double) { return side_of(token); });
+}
 
-  if (members_[kept].size() < members_[emptied].size()) std::swap(kept, emptied);
-  weights_[kept] = weight;
-  weights_[emptied] = 0;
-  move({}, emptied);
-  move(tokens, kept);
-  return tokens.size();
+SplitMerge::Merge SplitMerge::plan_merge(Token first, Token second, double weight, double share) {
+  const Topic a = topics_[first], b = topics_[second];
+  const double log_odds = -path_odds(members_of_both(a, b), first, second, weight, share,
+                                     [&](Token token) { return topics_[token] == b; });
+  return members_[a].size() < members_[b].size() ? Merge{log_odds, b, a} : Merge{log_odds, a, b};
+}
+
+std::vector<SplitMerge::Token> SplitMerge::members_of_both(Topic a, Topic b) const {
+  std::vector<Token> tokens(members_[a].size() + members_[b].size());
+  std::merge(members_[a].begin(), members_[a].end(), members_[b].begin(), members_[b].end(),
+             tokens.begin());
+  return tokens;
+}
+
+// The larger side keeps the topic's slot.
+void SplitMerge::apply(Split split, Topic to) {
+  const double shares[2] = {split.share, 1 - split.share};
+  const bool leaving = split.sides[1].size() <= split.sides[0].size();
+  for (auto& side : split.sides) std::sort(side.begin(), side.end());
+  weights_[to] = weights_[split.topic] * shares[leaving];
+  weights_[split.topic] *= shares[!leaving];
+  move(split.sides[!leaving], split.topic);
+  move(split.sides[leaving], to);
+}
+
+void SplitMerge::apply(const Merge& merge) {
+  weights_[merge.kept] += std::exchange(weights_[merge.emptied], 0);
+  move(members_of_both(merge.kept, merge.emptied), merge.kept);
+  move({}, merge.emptied);
 }
 
 void SplitMerge::move(const std::vector<Token>& tokens, Topic to) {

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
+#include "counts/topic_counts.hpp"
 #include "galpi/corpus.hpp"
 #include "galpi/limits.hpp"
 #include "math/random.hpp"
@@ -25,6 +27,11 @@ class SplitMerge {
   /// Proposes one move, and returns the tokens that it looked at.
   size_t propose(Random& random);
 
+  /// For a fixed number of topics, and only while warming up: greedily pairs splits with merges
+  /// that cost less than they gain. This undoes the usual bad start, in which two subjects share a
+  /// topic while another has two.
+  void trade(Random& random);
+
   const std::vector<Topic>& topics() const { return topics_; }
   /// A split appends a topic. A merge leaves the smaller of its two empty.
   const std::vector<double>& weights() const { return weights_; }
@@ -37,10 +44,27 @@ class SplitMerge {
     Count of[2];
   };
 
+  struct Split {
+    double log_odds, share;
+    Topic topic;
+    std::vector<Token> sides[2];
+  };
+  struct Merge {
+    double log_odds;
+    Topic kept, emptied;
+  };
+
   Token draw_partner(Token first, Random& random) const;
   double partner_probability(Token first, Token second) const;
-  size_t try_split(Token first, Random& random);
-  size_t try_merge(Token first, Random& random);
+  Split plan_split(Token first, Token second, Random& random);
+  Merge plan_merge(Token first, Token second, double weight, double share);
+  Split search_split(Topic topic, Random& random);
+  double path_odds(const std::vector<Token>& tokens, Token first, Token second, double weight,
+                   double share, const std::function<bool(Token)>& side_of);
+  void apply(Split split, Topic to);
+  void apply(const Merge& merge);
+  Token draw_member(Topic topic, Random& random) const;
+  std::vector<Token> members_of_both(Topic a, Topic b) const;
   template <class Choose>
   double log_odds_of_split(const std::vector<Token>& tokens, Token first, Token second,
                            double weight, double share, const Choose& choose);
@@ -55,5 +79,10 @@ class SplitMerge {
   std::vector<Token> by_word_, word_starts_;
   std::vector<Pair> word_counts_;  // zero between proposals
 };
+
+/// Runs SplitMerge::trade on the counts if this is one of the few early sweeps for it, and the
+/// corpus is small: large ones seldom need it. The changed topics' `alpha` follows them.
+void trade_topics(TopicCounts& counts, uint64_t seed, uint32_t sweep, std::vector<double>& alpha,
+                  double eta);
 
 }  // namespace galpi

@@ -11,6 +11,7 @@
 
 #include "counts/average.hpp"
 #include "counts/evidence.hpp"
+#include "counts/split_merge.hpp"
 #include "counts/topic_counts.hpp"
 #include "math/logistic_normal.hpp"
 #include "math/special.hpp"
@@ -19,7 +20,7 @@
 namespace galpi {
 namespace {
 
-constexpr uint32_t kLdaSweeps = 50;
+constexpr uint32_t kLdaSweeps = 70;
 constexpr double kLdaAlpha = 0.1;
 // The prior on Σ weighs as much as this many documents.
 constexpr double kPriorDocuments = 10;
@@ -85,6 +86,8 @@ class CtmSampler final : public Sampler {
   }
 
   void finish_sweep(uint32_t sweep) override {
+    std::vector<double> alpha(n_topics_, kLdaAlpha);
+    if (options_.learn_priors) trade_topics(counts_, options_.seed, sweep, alpha, eta_);
     const std::vector<double> sums = draw_logits(sweep);
     if (!options_.learn_priors) return;
     Random random(options_.seed, sweep, Purpose::kPriors, 0);

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "counts/evidence.hpp"
+#include "counts/split_merge.hpp"
 #include "counts/topic_averages.hpp"
 #include "counts/topic_counts.hpp"
 #include "math/random.hpp"
@@ -37,7 +38,9 @@ class LdaSampler final : public Sampler {
   }
 
   void finish_sweep(uint32_t sweep) override {
-    if (!options_.learn_priors || !refits_priors(sweep)) return;
+    if (!options_.learn_priors) return;
+    if (options_.prior_counts.empty()) trade_topics(counts_, options_.seed, sweep, alpha_, eta_);
+    if (!refits_priors(sweep)) return;
     alpha_ = DocumentEvidence(counts_, alpha_).fitted_alpha();
     eta_ = WordEvidence(counts_, eta_).fitted_eta();
   }

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from galpi import _core
 from galpi.corpus import Corpus
+from galpi.models import checks
 from galpi.token_arrays import TokenArrays
 
 
@@ -40,13 +41,18 @@ def run_chain(chain: _core.Chain, n_sweeps: int | None, progress: bool | None, n
         report(chain.n_sweeps())
 
 
+def shows_progress(progress: bool | None) -> bool:
+    if progress is not None:
+        return checks.flag("progress", progress)
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
 @contextmanager
 def _progress_bar(
     start: int, n_sweeps: int | None, progress: bool | None, name: str
 ) -> Iterator[Callable[[int], object]]:
     """With progress=None, a bar appears after a second if someone is watching."""
-    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    if not (watched if progress is None else progress):
+    if not shows_progress(progress):
         yield lambda _: None
         return
     label = name if n_sweeps else f"{name}, until converged"
