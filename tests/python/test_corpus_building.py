@@ -250,3 +250,8 @@ def test_an_empty_corpus_can_be_built_and_summarised():
 def test_bad_input_names_the_cause(build, message):
     with pytest.raises((TypeError, ValueError), match=message):
         build()
+
+
+def test_only_plurals_lose_their_ending():
+    corpus = Corpus.from_keywords([["친구들", "유튜버들", "영유아들", "아들", "스캔들", "허들"]])
+    assert corpus.tokens(0) == ["친구", "유튜버", "영유아", "아들", "스캔들", "허들"]

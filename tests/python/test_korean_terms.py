@@ -1,8 +1,10 @@
 """The case files are model-written and model-labelled."""
 
 import json
-import multiprocessing
+import os
 import pickle
+import subprocess
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -140,12 +142,23 @@ def test_reuse_agrees_on_plain_sentences(keep, monkeypatch):
     assert reused.sentence_spans.tolist() == full.sentence_spans.tolist()
 
 
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_tokenizer_works_after_pickling_and_forking():
-    tokenizer = KoreanTokenizer(stopwords=["정부"])
-    assert pickle.loads(pickle.dumps(tokenizer))("정부가 예산을 짰다.") == [["예산"]]
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(tokenizer, ["정부가 예산을 짰다."]).get(120) == [["예산"]]
+def test_a_tokenizer_works_after_pickling():
+    tokenizer = pickle.loads(pickle.dumps(KoreanTokenizer(stopwords=["정부"])))
+    assert tokenizer("정부가 예산을 짰다.") == [["예산"]]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_tokenizes_and_exits():
+    program = """if True:
+        import os, signal, sys, galpi
+        tokenizer = galpi.KoreanTokenizer(n_jobs=2)
+        expected = tokenizer("예산이 늘었다.")
+        if not os.fork():
+            signal.alarm(60)
+            sys.exit(tokenizer("예산이 늘었다.") != expected)
+        sys.exit(os.wait()[1] != 0)
+    """
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -111,6 +111,7 @@ class Corpus:
         *,
         tokenizer: AnyTokenizer | None = None,
         min_df: int | None = None,
+        titles: Iterable[Any] | None = None,
         reprints: bool = True,
         boilerplate: bool = True,
         repeats: bool = True,
@@ -121,11 +122,13 @@ class Corpus:
         """Build a corpus without word order from lists of terms, such as BigKinds' keywords.
 
         The terms are cleaned, and the tokenizer's word lists apply. The tokenizer itself runs
-        only on new raw text, so `repeats`, `cache` and `progress` have nothing to do here.
+        only on new raw text, so `repeats`, `cache` and `progress` have nothing to do here, and
+        `titles` go only into the metadata.
         """
         building.check_options(preparation, tokenizer, min_df)
         terms = terms_from_tokens(as_documents(keywords, "lists of keywords"), ordered=False)
-        source = building.new_source(terms, metadata, reprints, min_df=min_df)
+        _, table = building.text_records([""] * len(terms.arrays), titles, metadata)
+        source = building.new_source(terms, table, reprints, min_df=min_df)
         if preparation:
             return cls(source, preparation)
         steps = replace(building.plan(tokenizer, boilerplate), keywords=boilerplate)

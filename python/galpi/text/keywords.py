@@ -16,12 +16,16 @@ _QUANTITY = re.compile(
     rf"제?\d[\d.,~:십백천만억조여]*+%?(?:{_COUNTERS}|[가-힣])?(?:간|째|대|여|분)?"
 )
 _ADDRESS = re.compile(r"@|^https?:|^www\.|\.(?:com|net|kr)$")
-_PLURAL = re.compile(r"(?<=.)(?<![아핸번버구])들$")
+_NOT_PLURAL = re.compile(
+    r"^(?:맏|외|큰|작은|의붓|양|친|막내)?아들$|[핸캔샌푸누]들$|^[번버허구미]?들$"
+)
 
 
 def clean_keyword(keyword: str) -> str:
     """Return the keyword as the tokenizer would write it, or "" if it is not a term."""
-    word = _PLURAL.sub("", keyword.strip()).replace("_", "")
+    word = keyword.strip().replace("_", "")
+    if word.endswith("들") and not _NOT_PLURAL.search(word):
+        word = word[:-1]
     if word in _NEWSROOM or _QUANTITY.fullmatch(word) or _ADDRESS.search(word):
         return ""
     return word if any(map(str.isalnum, word)) else ""

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from ctypes import py_object, pythonapi
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -124,6 +125,10 @@ def analyser_version() -> str:
 def _instances(process: int) -> Callable[[tuple[str, ...], int], Any]:
     """An instance that came through a fork has lost its threads: using or freeing it hangs."""
     return lru_cache(maxsize=2)(_start_kiwi)
+
+
+if hasattr(os, "register_at_fork"):  # nor may the child free its parent's instances as it exits
+    os.register_at_fork(after_in_child=lambda: pythonapi.Py_IncRef(py_object(_instances)))
 
 
 def _start_kiwi(user_words: tuple[str, ...], n_threads: int) -> Any:

@@ -17,6 +17,7 @@ _SAME_LENGTH = {
     **dict.fromkeys(_SPACES, " "),
     **dict.fromkeys([0x0A, 0x0B, 0x0C, 0x0D, 0x85, 0x2028, 0x2029], "\n"),
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
+    ord("ㅣ"): "|",
     **dict.fromkeys(map(ord, "ㆍ‧・･∙⋅"), "·"),
 }
 _SWAPPED = "".join(chr(code) for code, new in _SAME_LENGTH.items() if chr(code) != new)

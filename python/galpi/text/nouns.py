@@ -122,7 +122,7 @@ def _letters(
     if affixes:
         stem = before(noun | latin | tagged("XR XPN"))
         mark("p", tagged("XPN") & stem)
-        mark("p", among(words.PREFIXES, opens_word & stem & (syllable | (short & tagged("MM")))))
+        mark("p", among(words.PREFIXES, opens_word & stem & short & (noun | tagged("MM"))))
         mark(" ", among("제", short & tagged("XPN")))
         suffix = tagged("XSN")
         mark("s", suffix & ~among(words.LOOSE_SUFFIXES, suffix))
@@ -131,7 +131,8 @@ def _letters(
     mark("g", among("의적", after(noun) & short & tagged("JKG XSN") & before(noun)))
 
     number = digits | tagged("NR")
-    counted = after(number | (after(number) & tagged("XSN")))  # 100여가구
+    number |= after(number) & tagged("XSN")  # 100여
+    counted = after(number)
     mark("u", after(digits) & tagged("NNB NR XSN"))
     sign = among(words.UNIT_SIGNS, after(digits) & tagged("SW"))
     mark("u", sign)

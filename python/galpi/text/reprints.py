@@ -4,9 +4,9 @@ Two articles are copies when their sets of term trigrams have a Jaccard similari
 bands (Broder 1997) propose a few candidates for each article, and the sets themselves decide.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import groupby, islice, pairwise
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,10 @@ from galpi.text.terms import Terms, in_chunks, numbering
 
 _SIMILARITY = 0.7
 _BANDS, _BAND_ROWS = 20, 3  # a pair at 0.7 shares a band with probability 0.9998
-_BUCKET_SIZE, _CHECKS = 8, 4  # these bound the work on articles written from one template
+_AGREEMENT = 0.48  # of two signatures; nearly four standard deviations below 0.7
+# These bound the work on articles written from one template: the members of a band's bucket that
+# an article is paired with besides the oldest, and the candidates that it is compared with.
+_RECENT, _CHECKS = 3, 4
 _FEWEST_TERMS = 8  # with fewer, the same nouns can be different news
 
 _FACTORS = np.random.PCG64(0).random_raw(_BANDS * _BAND_ROWS) | np.uint64(1)
@@ -49,18 +52,12 @@ def find_originals(
     signatures = np.concatenate(
         [_signatures(written[chunk.words], chunk.token_starts) for chunk in in_chunks(arrays)]
     )
-    buckets: defaultdict[int, list[int]] = defaultdict(list)
-    for row, keys in _shared_bands(signatures, rows):
-        others = np.array(sorted({other for key in keys for other in buckets[key]}), np.intp)
-        agreement = (signatures[others] == signatures[row]).mean(axis=1)
-        likeliest = np.argsort(-agreement, kind="stable")[:_CHECKS]
-        for other in others[likeliest[agreement[likeliest] > _SIMILARITY - 0.25]].tolist():
+    for row, pairs in groupby(rows[_candidates(signatures[rows])].tolist(), itemgetter(0)):
+        others = dict.fromkeys(original[other] for _, other in pairs if eligible[original[other]])
+        for other in islice(others, _CHECKS):
             if _jaccard(words(row), words(other)) >= _SIMILARITY:
                 original[row] = other
                 break
-        if original[row] == row and eligible[row]:
-            for key in keys:
-                buckets[key] = [*buckets[key][1 - _BUCKET_SIZE :], row]
     return original
 
 
@@ -87,14 +84,24 @@ def _signatures(words: NDArray[np.uint64], starts: NDArray[np.int64]) -> NDArray
     return signatures
 
 
-def _shared_bands(
-    signatures: NDArray[np.uint32], rows: NDArray[np.intp]
-) -> Iterator[tuple[int, list[int]]]:
-    """Yield the rows that share a band with another, each with the keys of those bands."""
-    keys = np.zeros((len(rows), _BANDS), np.uint64)
-    for band, (first, end) in enumerate(pairwise(range(0, len(_FACTORS) + 1, _BAND_ROWS))):
-        hashed = signatures[rows, first:end] @ _FACTORS[first:end]
-        _, group, sizes = np.unique(hashed, return_inverse=True, return_counts=True)
-        keys[:, band] = np.where(sizes[group] > 1, hashed, 0)
-    for at in np.flatnonzero(keys.any(axis=1)).tolist():
-        yield int(rows[at]), [key for key in keys[at].tolist() if key]
+def _candidates(signatures: NDArray[np.uint32]) -> NDArray[np.intp]:
+    """Pairs of a document and an earlier one like it, by document and then likeliest first."""
+    size, found = len(signatures), []
+    for first, end in pairwise(range(0, len(_FACTORS) + 1, _BAND_ROWS)):
+        hashed = signatures[:, first:end] @ _FACTORS[first:end]
+        order = np.argsort(hashed, kind="stable")
+        hashed = hashed[order]
+        later = np.flatnonzero(hashed[1:] == hashed[:-1]) + 1
+        oldest = np.searchsorted(hashed, hashed[later])
+        for earlier in (oldest, *(np.maximum(later - n, oldest) for n in range(1, _RECENT + 1))):
+            found.append(order[later] * size + order[earlier])
+    keys = np.sort(np.concatenate(found))
+    pairs = np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], max(size, 1)))
+    agreement = np.concatenate(
+        [
+            (signatures[some[:, 0]] == signatures[some[:, 1]]).mean(axis=1)
+            for some in np.array_split(pairs, 1 + len(pairs) // 10_000)
+        ]
+    )
+    pairs, agreement = pairs[agreement > _AGREEMENT], agreement[agreement > _AGREEMENT]
+    return pairs[np.lexsort((-agreement, pairs[:, 0]))]

@@ -30,7 +30,8 @@ _CREDIT = re.compile(
             rf"[\[【<]{INSIDE}{{0,30}}{_SOURCE}(?:\.{INSIDE}{{1,25}})?[\]】>]",
             rf"\((?:(?<!\w.){INSIDE}{{0,20}}|\w{{1,15}} ){_SOURCE}\)(?![가-힣]{{1,2}} )",
             # 사진=가온일보
-            rf"\b{_PICTURE} ?[=ⓒ©](?:{_REST}{LINE_END}| ?{OUTLET}|[\w ]{{1,15}}?{_SOURCE})?",
+            rf"(?:\b{_PICTURE}|사진) ?[=ⓒ©]"
+            rf"(?:{_REST}{LINE_END}| ?\w{{1,15}}? ?(?:{_SOURCE}|{ROLE})| ?{OUTLET})?",
             rf"\b(?:사진|그래픽)(?: ?(?:제공|출처))? ?[:|/]{_REST}{LINE_END}",
             # ... 시민들. /가온일보
             rf"/(?<![^ \n]/)(?! ){_REST}{LINE_END}",
@@ -38,6 +39,7 @@ _CREDIT = re.compile(
             rf"(?<=\.) ?/ ?(?:{_REST}{LINE_END}|{OUTLET})",
             # ... 시민들. 구청 제공
             rf"(?<=\.) ?/?(?:[\w·]{{1,15}} ){{1,2}}{_SOURCE}(?:\.?{LINE_END}|  )",
+            rf"(?<=\.) (?:사진 (?:{OUTLET}|\w{{2,4}} {ROLE})|게티 ?이미지\w{{0,3}}){LINE_END}",
             rf"(?<=[.)]) (?:\w{{2,8}}[ =])?{_AGENCY}(?:{LINE_END}|(?!{_CITED}))",
             rf"[ⓒ©] ?(?:[^\n]{{1,25}}(?<!다\.){LINE_END}|{OUTLET})",
             # A caption without a credit.
@@ -46,7 +48,7 @@ _CREDIT = re.compile(
     )
 )
 _TRIGGER = re.compile(
-    f"[/=ⓒ©]|{_AGENCY}|제공|캡[처쳐]|갈무리|DB|사진|그래픽|출처|자료 ?:|전경|기사와|공동취재"
+    f"[/=ⓒ©]|{_AGENCY}|제공|캡[처쳐]|갈무리|DB|사진|그래픽|출처|자료 ?:|전경|게티|기사와|공동취재"
 )
 _ENDS_LINE = re.compile(LINE_END)
 # A caption names a scene or says what is going on in it; a report says what happened.

@@ -14,6 +14,7 @@ _SHARE = 0.02  # of an outlet's articles, or of all where outlets are not known
 _SEGMENT = re.compile(rf"(?:[^\n.!?{BULLETS}■◆|│\[\]<>【】]++|[.!?](?=\w))++[.!?]*+")
 _SENTENCE = re.compile(r"(?:(?P<polite>니다|요)|다|\w \w*[a-z])['\"’”)]?\.$")
 _ABOUT_THE_OUTLET = re.compile("[이본] (?:기사|콘텐츠)|독자|구독|제보|저작권")
+_WORD = re.compile(r"[^\W\d]{2}")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -69,5 +70,5 @@ def _tail(text: str) -> Iterator[tuple[str, Span]]:
 
 def _phrases(segments: Iterable[re.Match[str]]) -> Iterator[tuple[str, Span]]:
     for segment in segments:
-        if len(phrase := _DIGITS.sub("0", segment[0].strip())) > 1:
-            yield phrase, segment.span()
+        if _WORD.search(segment[0]):
+            yield _DIGITS.sub("0", segment[0].strip()), segment.span()
