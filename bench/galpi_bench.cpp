@@ -14,10 +14,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "galpi/bigram.hpp"
 #include "galpi/ctm.hpp"
 #include "galpi/hdp.hpp"
 #include "galpi/lda.hpp"
+#include "galpi/mglda.hpp"
+#include "galpi/sentence_lda.hpp"
 #include "galpi/simd.hpp"
+#include "galpi/topical_ngram.hpp"
 #include "galpi/train.hpp"
 
 namespace {
@@ -40,8 +44,12 @@ Maker maker(std::unique_ptr<galpi::Sampler> (*make)(const galpi::Corpus&, const 
 Maker maker_named(const std::string& name) {
   const std::map<std::string, Maker> makers = {
       {"lda", maker(galpi::make_lda_sampler)},
+      {"bigram", maker(galpi::make_bigram_sampler)},
+      {"tng", maker(galpi::make_topical_ngram_sampler)},
       {"hdp", maker(galpi::make_hdp_sampler, &galpi::HdpOptions::initial_topics)},
       {"ctm", maker(galpi::make_ctm_sampler)},
+      {"mglda", maker(galpi::make_mglda_sampler)},
+      {"slda", maker(galpi::make_sentence_lda_sampler)},
   };
   if (makers.count(name) == 0) throw std::invalid_argument("there is no model named " + name);
   return makers.at(name);

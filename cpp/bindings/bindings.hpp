@@ -57,5 +57,7 @@ void bind_chain(py::module_& module);
 void bind_predictor(py::module_& module);
 void bind_cooccurrence(py::module_& module);
 void bind_models(py::module_& module);
+void bind_sentence_models(py::module_& module);
+void bind_word_order(py::module_& module);
 
 }  // namespace galpi::python

@@ -49,6 +49,7 @@ void bind_ctm(py::module_& module) {
 
 void bind_models(py::module_& module) {
   bind_lda(module);
+  bind_word_order(module);
   bind_hdp(module);
   bind_ctm(module);
 }

@@ -17,4 +17,5 @@ PYBIND11_MODULE(_core, module) {
   python::bind_predictor(module);
   python::bind_cooccurrence(module);
   python::bind_models(module);
+  python::bind_sentence_models(module);
 }

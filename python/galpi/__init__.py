@@ -22,9 +22,13 @@ if TYPE_CHECKING:
     from galpi.evaluation.quality import topic_quality as topic_quality
     from galpi.evaluation.selection import search as search
     from galpi.models import load as load
+    from galpi.models.bigram import BigramTopicModel as BigramTopicModel
     from galpi.models.ctm import CTM as CTM
     from galpi.models.hdp import HDP as HDP
     from galpi.models.lda import LDA as LDA
+    from galpi.models.mglda import MGLDA as MGLDA
+    from galpi.models.sentence_lda import SentenceLDA as SentenceLDA
+    from galpi.models.topical_ngram import TopicalNGram as TopicalNGram
     from galpi.reading import read as read
     from galpi.text.korean import KoreanTokenizer as KoreanTokenizer
     from galpi.text.plain import PlainTokenizer as PlainTokenizer
@@ -34,17 +38,21 @@ __version__ = "0.1.0"
 # Names load on first use, so that `galpi --help` does not wait for pandas and scikit-learn.
 _HOMES = {
     "CTM": "models.ctm",
+    "BigramTopicModel": "models.bigram",
     "Corpus": "corpus",
     "DamagedFileError": "archive",
     "HDP": "models.hdp",
     "KoreanTokenizer": "text.korean",
     "LDA": "models.lda",
+    "MGLDA": "models.mglda",
     "PlainTokenizer": "text.plain",
     "coherence": "evaluation.cooccurrence",
     "compare": "analysis.groups",
     "credible_intervals": "analysis.uncertainty",
     "diversity": "evaluation.quality",
     "exclusivity": "evaluation.quality",
+    "SentenceLDA": "models.sentence_lda",
+    "TopicalNGram": "models.topical_ngram",
     "load": "models",
     "perplexity": "evaluation.heldout",
     "pyldavis_data": "analysis.maps",

@@ -12,6 +12,7 @@ MAX_CORRELATED_TOPICS: int
 MAX_THREADS: int
 MIN_PRIOR: float
 MAX_PRIOR: float
+WORD_ORDER_WARM_SWEEPS: int
 
 def simd_level() -> str: ...
 def limit_simd_level(name: str, /) -> None: ...
@@ -68,6 +69,32 @@ def count_cooccurrence(
     n_threads: int,
     /,
 ) -> tuple[int, NDArray[np.int64]]: ...
+
+class WordOrderPredictor(Predictor):
+    def next_word(self, context: Corpus, linked: bool, /) -> _Floats: ...
+
+def bigram_chain(
+    corpus: Corpus,
+    common: SamplerOptions,
+    n_topics: int,
+    alpha: _Floats,
+    eta: float,
+    backoff: bool,
+    concentration: float,
+    /,
+) -> Chain: ...
+def bigram_predictor(estimate: _Arrays, /) -> WordOrderPredictor: ...
+def topical_ngram_chain(
+    corpus: Corpus,
+    common: SamplerOptions,
+    n_topics: int,
+    alpha: _Floats,
+    eta: float,
+    backoff: bool,
+    concentration: float,
+    /,
+) -> Chain: ...
+def topical_ngram_predictor(estimate: _Arrays, /) -> WordOrderPredictor: ...
 def lda_chain(
     corpus: Corpus,
     common: SamplerOptions,
@@ -97,3 +124,19 @@ def ctm_chain(
     /,
 ) -> Chain: ...
 def ctm_predictor(estimate: _Arrays, /) -> Predictor: ...
+def sentence_lda_chain(
+    corpus: Corpus, common: SamplerOptions, unit: int, alpha: _Floats, eta: float, /
+) -> Chain: ...
+def sentence_lda_predictor(estimate: _Arrays, /) -> Predictor: ...
+def mglda_chain(
+    corpus: Corpus,
+    common: SamplerOptions,
+    window: int,
+    alpha: _Floats,
+    local_alpha: _Floats,
+    kind_prior: _Floats,
+    window_prior: float,
+    eta: float,
+    /,
+) -> Chain: ...
+def mglda_predictor(estimate: _Arrays, /) -> Predictor: ...

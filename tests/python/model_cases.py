@@ -10,8 +10,14 @@ from corpora.planted import plant
 CASES = {
     "lda": partial(galpi.LDA, n_topics=5),
     "lda-wide": partial(galpi.LDA, n_topics=150),
+    "bigram": partial(galpi.BigramTopicModel, n_topics=5),
+    "bigram-plain": partial(galpi.BigramTopicModel, n_topics=5, backoff=False),
+    "tng": partial(galpi.TopicalNGram, n_topics=5),
+    "tng-plain": partial(galpi.TopicalNGram, n_topics=5, backoff=False),
     "hdp": partial(galpi.HDP, initial_topics=10),
     "ctm": partial(galpi.CTM, n_topics=5),
+    "mglda": partial(galpi.MGLDA, n_topics=5, n_local_topics=3),
+    "slda": partial(galpi.SentenceLDA, n_topics=5),
 }
 
 

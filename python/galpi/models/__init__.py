@@ -3,13 +3,19 @@
 from os import PathLike
 
 from galpi.models.base import TopicModel
+from galpi.models.bigram import BigramTopicModel
 from galpi.models.ctm import CTM
 from galpi.models.hdp import HDP
 from galpi.models.lda import LDA
+from galpi.models.mglda import MGLDA
 from galpi.models.saving import read_model
+from galpi.models.sentence_lda import SentenceLDA
 from galpi.text.tokenizer import AnyTokenizer
 
-MODELS: dict[str, type[TopicModel]] = {model.kind: model for model in (LDA, HDP, CTM)}
+MODELS: dict[str, type[TopicModel]] = {
+    model.kind: model
+    for model in (LDA, HDP, CTM, BigramTopicModel, TopicalNGram, MGLDA, SentenceLDA)
+}
 
 
 def load(path: str | PathLike[str], tokenizer: AnyTokenizer | None = None) -> TopicModel:
