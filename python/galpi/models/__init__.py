@@ -10,6 +10,7 @@ from galpi.models.lda import LDA
 from galpi.models.mglda import MGLDA
 from galpi.models.saving import read_model
 from galpi.models.sentence_lda import SentenceLDA
+from galpi.models.topical_ngram import TopicalNGram
 from galpi.text.tokenizer import AnyTokenizer
 
 MODELS: dict[str, type[TopicModel]] = {
