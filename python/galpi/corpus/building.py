@@ -32,20 +32,6 @@ class Source:
     cache: Path | None = None
     families: NDArray[np.intp] | None = None  # for groups: their article's `original`
 
-    def take(self, rows: NDArray[np.intp]) -> "Source":
-        """`rows` must hold the original of each reprint among them."""
-        position = np.zeros(len(self.original), np.intp)
-        position[rows] = np.arange(len(rows))
-        return replace(
-            self,
-            terms=self.terms.take(rows),
-            metadata=self.metadata.iloc[rows].reset_index(drop=True),
-            original=position[self.original[rows]],
-            texts=None if self.texts is None else [self.texts[row] for row in rows],
-            tally=Tally(),
-            families=None if self.families is None else self.families[rows],
-        )
-
 
 def check_options(
     preparation: Preparation | None, tokenizer: AnyTokenizer | None, min_df: int | None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from numbers import Real
 from os import PathLike
 from typing import Any, Literal
 
@@ -13,6 +12,7 @@ from galpi.corpus.bags import terms_from_bow, terms_from_counts
 from galpi.corpus.building import Source
 from galpi.corpus.grouping import grouped, tokenize_groups
 from galpi.corpus.saving import load_corpus, save_corpus
+from galpi.corpus.splitting import split_source
 from galpi.corpus.summarising import Summary, summarise
 from galpi.corpus.tokenizing import tokenize, tokenize_for_training
 from galpi.text.cache import CacheChoice, cache_folder
@@ -230,18 +230,9 @@ class Corpus:
 
         An article's reprints and groups stay on its side.
         """
-        if not isinstance(heldout, Real) or not 0 < heldout < 1:
-            raise ValueError(f"The held-out share must be between 0 and 1, not {heldout!r}.")
-        source = self._current()
-        families = source.original if source.families is None else source.families
-        stories = np.unique(families[self.trained])
-        if len(stories) < 2:
-            raise ValueError(f"A split needs two usable articles; there are {len(stories)}.")
-        size = min(max(round(heldout * len(stories)), 1), len(stories) - 1)
-        held = np.isin(families, np.random.default_rng(random_state).permutation(stories)[:size])
-        train = source.take(np.flatnonzero(~held))
+        train, held = split_source(self._current(), self.trained, heldout, random_state)
         preparation = building.with_vocabulary(self.preparation, train)
-        return Corpus(train, preparation), Corpus(source.take(np.flatnonzero(held)), preparation)
+        return Corpus(train, preparation), Corpus(held, preparation)
 
     def summary(self) -> Summary:
         """What each step removed, and what to check. Print it, or read its tables."""

@@ -63,7 +63,7 @@ def slices(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> lis
     return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
-def batches(documents: Iterable[Normalised]) -> Iterator[Batch]:
+def in_batches(documents: Iterable[Normalised]) -> Iterator[Batch]:
     """Yield at least one batch."""
     held: list[Normalised] = []
     size = 0

@@ -1,7 +1,8 @@
 """Korean news text as terms."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -106,17 +107,28 @@ class KoreanTokenizer(Tokenizer):
     def _term(self, marked: str) -> Term:
         return tuple("".join(marked.split()).rstrip(".").split(PART_MARK))
 
-    def _scanner(self, cache: Path | None) -> Callable[[Batch], Scan]:
+    def _scans(self, batches: Iterable[Batch], cache: Path | None) -> Iterator[tuple[Batch, Scan]]:
+        analyse = self._analyser(cache)
+        # Kiwi works on the next batch while the rules work on this one.
+        with ThreadPoolExecutor(1) as pool:
+            started = ((batch, pool.submit(analyse, batch)) for batch in batches)
+            batch, analysis = next(started)
+            try:
+                for following in started:
+                    yield batch, self._scan(batch, analysis.result())
+                    batch, analysis = following
+                yield batch, self._scan(batch, analysis.result())
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def _analyser(self, cache: Path | None) -> Callable[[Batch], Morphemes]:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         n_threads = int(self.n_jobs) if self.n_jobs and self.n_jobs > 0 else cores or 1
-        user_words = self.user_words
-        if self.steps[
-            "reuse"
-        ]:  # a word's analysis cannot reach across a space; `rules` joins these
-            user_words = tuple(word.replace(" ", "") for word in user_words)
-        analyser = Analyser(user_words, n_threads, self.keep != "nouns", Cache(cache))
-        analyse = Reuser(analyser) if self.steps["reuse"] else analyser
-        return lambda batch: self._scan(batch, analyse(batch))
+        options = n_threads, self.keep != "nouns", Cache(cache)
+        if not self.steps["reuse"]:
+            return Analyser(self.user_words, *options)
+        # A word's analysis cannot reach across a space, so `rules` joins such user words.
+        return Reuser(Analyser(tuple(word.replace(" ", "") for word in self.user_words), *options))
 
     def _scan(self, batch: Batch, morphemes: Morphemes) -> Scan:
         first, last, terms = find_nouns(

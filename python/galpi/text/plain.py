@@ -1,7 +1,7 @@
 """English and other text with spaces between its words, as terms."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -87,8 +87,8 @@ class PlainTokenizer(Tokenizer):
             {self._fold(variant): self._fold(word) for variant, word in synonyms.items()},
         )
 
-    def _scanner(self, cache: Path | None) -> Callable[[Batch], Scan]:
-        return self._scan
+    def _scans(self, batches: Iterable[Batch], cache: Path | None) -> Iterator[tuple[Batch, Scan]]:
+        return ((batch, self._scan(batch)) for batch in batches)
 
     def _fold(self, word: str) -> str:
         word = word.replace("’", "'")

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from galpi.text.batch import PART_MARK, Batch, Scan, assemble, batches
+from galpi.text.batch import PART_MARK, Batch, Scan, assemble, in_batches
 from galpi.text.boilerplate.addresses import find_addresses
 from galpi.text.boilerplate.bylines import find_bylines
 from galpi.text.boilerplate.captions import find_captions
@@ -107,17 +107,13 @@ class Tokenizer(ABC):
         on_batch: Callable[[int], object] | None = None,
     ) -> tuple[Terms, Tally]:
         """Stream texts into arrays of terms, to which `rules` have yet to be applied."""
-        scan_batch = self._scanner(cache)
         finders = {step: find for step, find in _FINDERS.items() if self.steps.get(step)}
         if repeats:
             finders["repeats"] = repeats
         numbers, tally = numbering(), Tally()
         chunks, spans = [], []
         removed: Counter[int] = Counter()
-        for batch in batches(map(normalise, texts)):
-            for step, find in reversed(finders.items()):
-                batch.remove(find, REMOVAL_STEPS.index(step) + 1)
-            scan = scan_batch(batch)
+        for batch, scan in self._scans(_marked_batches(texts, finders), cache):
             words = np.fromiter(map(numbers.__getitem__, scan.terms), np.uint32, len(scan.terms))
             arrays, sentence_spans = assemble(batch, scan, words)
             chunks.append(arrays)
@@ -140,8 +136,16 @@ class Tokenizer(ABC):
     def _word_rules(self) -> WordRules: ...
 
     @abstractmethod
-    def _scanner(self, cache: Path | None) -> Callable[[Batch], Scan]:
-        """A function to scan the batches of one run, in order."""
+    def _scans(
+        self, batches: Iterable[Batch], cache: Path | None
+    ) -> Iterator[tuple[Batch, Scan]]: ...
+
+
+def _marked_batches(texts: Iterable[str], finders: dict[str, Finder]) -> Iterator[Batch]:
+    for batch in in_batches(map(normalise, texts)):
+        for step, find in reversed(finders.items()):
+            batch.remove(find, REMOVAL_STEPS.index(step) + 1)
+        yield batch
 
 
 AnyTokenizer = Callable[[str], Iterable[str] | Iterable[Sequence[str]]]
