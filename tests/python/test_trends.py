@@ -63,11 +63,12 @@ def test_slow_swings_are_seldom_taken_for_trends():
     assert np.mean(p_values(0.5 + series[periods], periods) < 0.05) < 0.1
 
 
-def test_one_stray_date_makes_no_trend():
-    numbers = np.arange(N) % 24
+def test_one_stray_date_makes_no_trend_and_no_peak():
+    numbers = np.arange(N) % 4
     numbers[fitted().doc_topic_[:, 0].argmax()] = 900
-    slopes = galpi.trends(fitted(), corpus_with(date=months(numbers)), "month").slopes
-    assert slopes["p"].min() > 0.1
+    result = galpi.trends(fitted(), corpus_with(date=months(numbers)), "month")
+    assert result.slopes["p"].min() > 0.1
+    assert result.peaks["n_articles"].min() > 1
 
 
 def test_reprints_count_in_shares_but_add_no_evidence():

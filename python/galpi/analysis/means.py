@@ -18,6 +18,7 @@ from galpi.models.fit import Floats
 _BORROWED = 5.0
 # With nothing to go by, shares spread as widely as shares can: one story at one half says so.
 _WIDEST = 0.25
+_ENOUGH_ARTICLES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +66,11 @@ class Means:
 
 
 def highest(shares: pd.DataFrame) -> pd.DataFrame:
-    """Each topic's row with the highest lower bound, so that one stray article does not win."""
-    return shares.loc[shares.groupby("topic", sort=False)["low"].idxmax()].reset_index(drop=True)
+    """Each topic's row with the highest lower bound, among the classes that are not strays."""
+    sizes = shares["n_articles"]
+    usual = np.quantile(sizes, 0.5, weights=sizes, method="inverted_cdf")
+    bounds = shares[sizes >= min(usual, _ENOUGH_ARTICLES)].groupby("topic", sort=False)["low"]
+    return shares.loc[bounds.idxmax()].reset_index(drop=True)
 
 
 def corrected(p: Floats) -> Floats:

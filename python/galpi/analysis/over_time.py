@@ -21,7 +21,8 @@ class Trends(Tables):
     Attributes:
         shares: period (its first day), topic, name, share, low, high, n_articles. A period
             without articles has no rows.
-        peaks: For each topic, the row of `shares` whose `low` is highest.
+        peaks: For each topic, the row of `shares` whose `low` is highest. Periods of fewer than
+            ten articles are passed over, unless most articles are in such periods.
         slopes: topic, name, share, slope (per period), error, p, p_corrected, and trend: "hot",
             "cold" or "". With fewer than three periods nothing is tested, and p is missing.
         n_undated: Articles that were left out for want of a date.

@@ -50,12 +50,17 @@ def _between_periods(series: Floats, times: Floats, weights: Floats) -> float:
 
 
 def _between_stories(stories: Stories, times: Floats, influence: Floats, slope: Floats) -> Floats:
-    """Clustered on stories and corrected for leverage, so that one stray date makes no trend."""
+    """The larger of two errors clustered on stories: one from each story's own residual, corrected
+    for leverage so that a stray date makes no trend, and one from the variance of all."""
     weights, times, influence = stories.n_articles, times[stories.label], influence[stories.label]
     mean = np.average(stories.shares, axis=0, weights=weights)
     residuals = stories.shares - mean - np.outer(times, slope)
     _, story = np.unique(stories.story, return_inverse=True)
     leverage = np.bincount(story, weights * (1 / weights.sum() + times * influence))
     scores = sum_by(story, weights * influence, residuals)
-    error: Floats = np.linalg.norm(scores / np.maximum(1 - leverage, 1e-9)[:, None], axis=0)
+    own = np.linalg.norm(scores / np.maximum(1 - leverage, 1e-9)[:, None], axis=0)
+    spread = np.sqrt(np.average(residuals**2, axis=0, weights=weights))
+    error: Floats = np.maximum(
+        own, spread * np.linalg.norm(np.bincount(story, weights * influence))
+    )
     return error
