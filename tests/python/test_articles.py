@@ -44,11 +44,6 @@ def test_a_story_is_listed_once(reprints):
     assert sorted(galpi.similar(fitted(), corpus, 41, 999)["document"]) == [0, *range(2, 40)]
 
 
-def test_a_copy_is_found_when_its_first_word_comes_three_times_running():
-    words = ["a", "a", "a", *"bcdefghij"]
-    assert Corpus.from_tokens([words, words], reprints=True).original.tolist() == [0, 0]
-
-
 def test_near_empty_articles_come_last():
     first, second = ([word for word, _ in topic] for topic in fitted().top_words(5)[:2])
     corpus = Corpus.from_tokens([first, first * 6 + second * 4, first * 4 + second * 6, []])

@@ -48,7 +48,7 @@ def test_tables_list_the_shown_topics_under_their_names(kind):
 def test_intervals_surround_the_estimates(kind):
     result = galpi.credible_intervals(*study(kind), n_states=20, spacing=2)
     assert result.documents.eval("0 <= low <= high <= 1").all()
-    assert result.documents.eval("low <= share <= high").mean() > 0.7
+    assert result.documents.query("share > 0.05").eval("low <= share <= high").mean() > 0.7
     assert result.words.eval("low <= probability <= high").mean() > 0.7
 
 

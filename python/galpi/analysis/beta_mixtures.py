@@ -47,8 +47,7 @@ class BetaMixtures:
             rows = rows[~(inside & settled) & (high[rows] - low[rows] > _SETTLED**2)]
             if len(rows) == 0:
                 break
-        quantiles: Floats = expit(found)
-        return quantiles
+        return np.where(found > _LOGIT_RANGE[0] + 1, expit(found), 0)
 
     def _mass_and_density(self, rows: NDArray[np.intp], logits: Floats) -> tuple[Floats, Floats]:
         parts, starts = gather_ranges(self._starts, rows)

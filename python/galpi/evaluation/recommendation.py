@@ -104,4 +104,4 @@ def recommend(runs: pd.DataFrame, inferred: bool) -> SearchResult:
 
 
 def _best_at(merit: "pd.Series[float]") -> int | None:
-    return int(merit.index[merit.argmax()]) if merit.notna().any() else None
+    return int(merit.index[int(merit.argmax())]) if merit.notna().any() else None
