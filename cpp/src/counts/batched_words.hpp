@@ -57,6 +57,13 @@ class BatchedWords {
   std::vector<int64_t> totals_;
 };
 
+/// A batch's documents lie far apart, so the CPU cannot guess which values come next. GCC
+/// drops a call that does nothing but prefetch, unless it is inlined first.
+template <class T>
+__attribute__((always_inline)) inline void prefetch(const T* values, size_t size) {
+  for (size_t i = 0; i < size; i += 64 / sizeof(T)) __builtin_prefetch(values + i, 0, 2);
+}
+
 /// Grows scratch space to hold `size` values.
 template <class T>
 T* room_for(size_t size, AlignedVector<T>& scratch) {

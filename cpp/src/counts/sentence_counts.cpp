@@ -67,6 +67,10 @@ void SentenceCounts::number_words() {
         places_[i] = place_of[word];
       }
       distinct_[d] = seen;
+      const Document document = units_.document(d);
+      for (size_t s = 0; s < document.n_sentences(); ++s) {
+        places_[document.sentence_starts[s]] |= simd::kOpensSentence;
+      }
     }
   });
 }
@@ -108,9 +112,12 @@ void SentenceCounts::sample_round(uint32_t sweep, size_t round, const std::vecto
     task.switch_prior = kSwitchPrior;
     task.n_foreground = static_cast<int64_t>(units_.n_tokens()) - n_background();
     task.live_totals = uses_exact_sweep(options_.schedule, units_.n_tokens());
-    task.tokens = places_.data();
-    task.columns = columns_.data();
-    for (const size_t d : documents) {
+    for (size_t i = 0; i < documents.size(); ++i) {
+      const size_t d = documents[i], next = documents[std::min(i + 1, documents.size() - 1)];
+      prefetch(distinct_[next].data(), distinct_[next].size());
+      prefetch(&places_[units_.first_token(next)], units_.length(next));
+      prefetch(&columns_[units_.first_token(next)], units_.length(next));
+      prefetch(documents_[next], documents_.stride());
       task.key = Random(options_.seed, sweep, Purpose::kDocuments, d).bits();
       sample_document(task, part, d);
     }
@@ -125,11 +132,14 @@ void SentenceCounts::sample_document(simd::SentenceTask task, size_t part, size_
   const size_t stride = task.words.stride;
   task.distinct = distinct_[d].data();
   task.n_distinct = distinct_[d].size();
-  task.sentence_starts = document.sentence_starts.data();
+  task.n_tokens = document.size();
+  task.tokens = &places_[units_.first_token(d)];
+  task.columns = &columns_[units_.first_token(d)];
   task.topics = &topics_[units_.first_sentence(d)];
   task.n_sentences = document.n_sentences();
   task.counts = documents_[d];
-  task.int_scratch = room_for((task.n_distinct + 2) * stride + 2 * document.size(), ints);
+  task.int_scratch =
+      room_for((task.n_distinct + 2) * stride + 2 * (task.n_tokens + task.n_sentences), ints);
   task.float_scratch =
       room_for(3 * stride + document.size() + 2 * task.n_sentences + simd::kLanes, floats);
   task.moves = room_for(document.size(), moves);

@@ -44,7 +44,7 @@ class SentenceCounts {
   BatchedWords words_;
   Corpus units_;
   std::vector<std::vector<uint32_t>> distinct_;  // each document's words
-  std::vector<uint32_t> places_;                 // per token, among those
+  std::vector<uint32_t> places_;                 // see SentenceTask::tokens
   std::vector<Topic> columns_, topics_;
   Table<Count> documents_;
 };

@@ -172,7 +172,6 @@ void WindowCounts::sample_round(uint32_t sweep, size_t round, const WindowPriors
   task.alpha_sums[1] = sum_of(priors.local);
   std::copy(priors.kind.begin(), priors.kind.end(), task.kind_prior);
   task.window_prior = priors.window[0];
-  task.n_cells = outcomes.size();
   task.outcomes = outcomes.data();
   words_.run_round(round, [&](size_t part, Span<const size_t> documents) {
     for (size_t first = 0; first < documents.size(); first += simd::kAbreast) {
@@ -188,6 +187,10 @@ void WindowCounts::sample_abreast(simd::WindowTask task, uint32_t sweep, size_t 
   thread_local AlignedVector<float> floats;
   thread_local AlignedVector<simd::Move> moves;
   simd::WindowTask::Document lanes[simd::kAbreast];
+  for (const size_t d : documents) {
+    prefetch(&tokens_[corpus_.first_token(d)], corpus_.length(d));
+    prefetch(documents_[d], documents_.stride());
+  }
   size_t n_tokens = 0;
   for (size_t j = 0; j < documents.size(); ++j) {
     const size_t d = documents[j];
@@ -196,11 +199,12 @@ void WindowCounts::sample_abreast(simd::WindowTask task, uint32_t sweep, size_t 
                 Random(options_.seed, sweep, Purpose::kDocuments, d).bits()};
     n_tokens += corpus_.length(d);
   }
+  const size_t n_cells = first_local_ + options_.window * local_width_;
   task.documents = lanes;
   task.n_documents = documents.size();
   task.int_scratch = room_for(simd::kAbreast * task.words.stride, ints);
   task.float_scratch =
-      room_for(simd::kAbreast * task.words.stride + simd::kLanes * task.n_cells, floats);
+      room_for(simd::kAbreast * task.words.stride + simd::kLanes * n_cells, floats);
   task.moves = room_for(n_tokens, moves);
   words_.record(part, {task.moves, simd::run(task)});
 }

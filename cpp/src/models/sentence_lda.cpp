@@ -9,7 +9,9 @@
 // Whole sentences move slowly from a random start, so the first sweeps are LDA's.
 #include "galpi/sentence_lda.hpp"
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "counts/average.hpp"
 #include "counts/evidence.hpp"
@@ -21,7 +23,10 @@
 namespace galpi {
 namespace {
 
-constexpr uint32_t kWarmSweeps = 10;
+constexpr uint32_t kWarmSweeps = 50, kSettlingSweeps = 4;
+// The warm start's priors are at least this share of the mean count that they are added to. Under
+// small ones topics set too fast, and two often end up as one.
+constexpr double kWarmPriorShare = 0.1;
 constexpr size_t kChunks = 16;
 
 // Column `first` onward of each row.
@@ -72,13 +77,13 @@ class SentenceLdaSampler final : public Sampler {
   }
 
   void sample_round(uint32_t sweep, size_t round) override {
-    warm_ ? warm_->sample_round(sweep, round, {alpha_, eta_})
-          : counts_.sample_round(sweep, round, alpha_, eta_);
+    if (!warm_) return counts_.sample_round(sweep, round, alpha_, eta_);
+    warm_->sample_round(sweep, round, {warm_alpha(), warm_eta()});
   }
 
   void finish_sweep(uint32_t sweep) override {
     if (warm_ && sweep >= kWarmSweeps) {
-      catch_up();
+      convert();
       warm_.reset();
     }
     if (warm_ || !options_.learn_priors || !refits_priors(sweep)) return;
@@ -87,8 +92,11 @@ class SentenceLdaSampler final : public Sampler {
   }
 
   double log_likelihood() const override {
-    catch_up();
     const double n_tokens = counts_.units().n_tokens(), n_background = counts_.n_background();
+    if (warm_) {
+      const double topics = DocumentEvidence(*warm_, warm_alpha()).log_likelihood();
+      return (topics + WordEvidence(*warm_, warm_eta()).log_likelihood()) / n_tokens;
+    }
     const double switches = math::log_rising(kSwitchPrior, n_background) +
                             math::log_rising(kSwitchPrior, n_tokens - n_background) -
                             math::log_rising(2 * kSwitchPrior, n_tokens);
@@ -106,7 +114,7 @@ class SentenceLdaSampler final : public Sampler {
   }
 
   Arrays estimate(float weight) const override {
-    catch_up();
+    if (warm_) convert();
     Arrays estimate = averages(averaged_ ? weight : 1);
     estimate.put("eta", std::vector<double>(alpha_.size(), eta_));
     estimate.put_number("unit", options_.unit);
@@ -142,9 +150,27 @@ class SentenceLdaSampler final : public Sampler {
   }
 
  private:
-  // While LDA runs, results come from the state that would be adopted if it stopped now.
-  void catch_up() const {
-    if (warm_) adopt(warm_->assignments(), counts_);
+  double warm_prior(double prior, size_t n_rows) const {
+    return std::max(prior, kWarmPriorShare * counts_.units().n_tokens() / (n_rows * alpha_.size()));
+  }
+
+  double warm_eta() const { return warm_prior(eta_, counts_.units().n_words()); }
+
+  std::vector<double> warm_alpha() const {
+    std::vector<double> alpha = alpha_;
+    for (double& value : alpha) value = warm_prior(value, counts_.units().n_documents());
+    return alpha;
+  }
+
+  // Turns LDA's state into this model's. It depends on nothing else, so that an estimate taken
+  // during the warm start does not disturb the chain.
+  void convert() const {
+    adopt(warm_->assignments(), counts_);
+    for (uint32_t i = 0; i < kSettlingSweeps; ++i) {
+      for (size_t round = 0; round < counts_.n_rounds(); ++round) {
+        counts_.sample_round(UINT32_MAX - i, round, alpha_, eta_);
+      }
+    }
   }
 
   std::vector<double> count_shares() const {

@@ -22,27 +22,28 @@ struct SharedWords {
   double eta, eta_sum;
 };
 
-/// Sentence-LDA on one document: for each sentence, its topic and then each token's switch. Column
-/// n_topics of the word table is the background. Returns the number of moves.
+constexpr uint32_t kOpensSentence = uint32_t{1} << 31;
+
+/// Sentence-LDA on one document: every sentence's topic, then every token's switch. Column n_topics
+/// of the word table is the background. Returns the number of moves.
 struct SentenceTask {
   SharedWords words;
   size_t n_topics;
-  const float* alpha;    ///< 0 in the padding
-  double switch_prior;   ///< λ
+  const float* alpha;  ///< 0 in the padding
+  double switch_prior;
   int64_t n_foreground;  ///< the sum of the topics' totals
-  bool live_totals;      ///< or else a sentence's switches do not see each other in the totals
+  bool live_totals;      ///< or else the switches see each other in the words' counts alone
 
-  const uint32_t* distinct;  ///< the document's words
-  size_t n_distinct;
-  const int64_t* sentence_starts;  ///< offsets into the next two, and the end
-  const uint32_t* tokens;          ///< places in `distinct`; a sentence has its repeats together
-  uint16_t* columns;               ///< per token
-  uint16_t* topics;                ///< per sentence
-  size_t n_sentences;
-  int32_t* counts;  ///< the document's sentences by topic
-  uint64_t key;     ///< of the random numbers
+  size_t n_distinct, n_tokens, n_sentences;
+  const uint32_t* distinct;  ///< the document's words, as they first occur
+  /// Places in `distinct`. A sentence has its repeats together, and kOpensSentence on its first.
+  const uint32_t* tokens;
+  uint16_t* columns;  ///< per token
+  uint16_t* topics;   ///< per sentence
+  int32_t* counts;    ///< the document's sentences by topic
+  uint64_t key;       ///< of the random numbers
 
-  int32_t* int_scratch;  ///< n_distinct + 2 rows, and two numbers a token
+  int32_t* int_scratch;  ///< n_distinct + 2 rows, two numbers a token and two a sentence
   float* float_scratch;  ///< 3 rows, a number a token, two a sentence, and kLanes
   Move* moves;           ///< room for every token
 
@@ -88,7 +89,6 @@ struct WindowTask {
   const float* alpha;  ///< per column, 0 in the padding
   float alpha_sums[2], kind_prior[2], window_prior;
   /// A row of weights has the global topics, then each vector of local topics at every offset.
-  size_t n_cells;
   const Outcome* outcomes;
 
   const Document* documents;  ///< the longest first
