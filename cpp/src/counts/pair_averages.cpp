@@ -13,7 +13,7 @@ PairAverages::PairAverages(const PairCounts& counts, const BaseMeasures& bases)
       documents_(counts.corpus().n_documents(), counts.n_topics()),
       words_(counts.corpus().n_words(), counts.n_topics()),
       draws_(counts.corpus().n_words(), counts.n_topics()),
-      switches_(counts.has_switches() ? 2 * counts.corpus().n_words() : 0, counts.n_topics()) {}
+      switches_(counts.has_switches() ? counts.corpus().n_words() : 0, 2 * counts.n_topics()) {}
 
 // Calls visit(name, average, row), where row(i) gives the current counts.
 template <class Self, class Visit>
@@ -22,7 +22,7 @@ void PairAverages::for_each_table(Self& self, const Visit& visit) {
   visit("doc_topic", self.documents_, [&](size_t d) { return counts.documents()[d]; });
   visit("base", self.draws_, [&](size_t w) { return self.bases_.draws()[w]; });
   if (counts.has_switches()) {
-    visit("switches", self.switches_, [&](size_t row) { return counts.switches()[row]; });
+    visit("switches", self.switches_, [&](size_t v) { return counts.switches()[v]; });
   }
   visit("word_topic", self.words_, [&](size_t w) {
     thread_local std::vector<Count> tokens;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "counts/appender.hpp"
 #include "counts/pair_index.hpp"
 #include "counts/table.hpp"
 #include "galpi/corpus.hpp"
@@ -20,8 +21,8 @@ constexpr Topic topic_of(PairState state) { return state % simd::kOriginUnit; }
 constexpr size_t origin_of(PairState state) { return state / simd::kOriginUnit; }
 constexpr bool continues(PairState state) { return origin_of(state) == simd::kContinues; }
 
-/// A topic and an origin for every token, the tables that count them, and their sweep, whose
-/// conditional is simd::PairTask's. Memory grows with the tokens and with V x K.
+/// A topic and an origin for every token, the tables that count them, and their sweep. Memory grows
+/// with the tokens and with V x K.
 class PairCounts {
  public:
   /// The rows are padded like the tables'.
@@ -56,22 +57,30 @@ class PairCounts {
   const Table<Count>& documents() const { return documents_; }
   /// C_kv, a row per word v: the tokens of topic k that continue it.
   const Table<Count>& contexts() const { return contexts_; }
-  /// q_kvx, in row 2v + x: the tokens of origin x that follow word v in topic k.
+  /// q_kvx, in row v and column 2k + x: the tokens of origin x that follow word v in topic k.
   const Table<Count>& switches() const { return switches_; }
 
  private:
-  // A token's change of state, with all that either of its two words' rows needs.
-  struct Change {
-    uint32_t row, place, pair;
-    PairState from, to, neighbour;
+  // A token leaves one cell of a row, enters another, or both.
+  struct CountChange {
+    Count* row;
+    uint16_t from, to;
+    bool leaves, enters;
+  };
+  struct StateChange {
+    uint32_t place;
+    PairState to;
   };
   struct alignas(64) Log {
-    std::vector<Change> by_word, by_context;
+    Appender<CountChange> counts;
+    Appender<StateChange> states;
   };
 
   void lay_out();
   void sample_step(uint32_t sweep, size_t step, const Priors& priors);
   void sample_block(simd::PairTask task, size_t step, size_t block);
+  double onward_ratio(const simd::PairTask& task, simd::PairMove move) const;
+  void commit(const simd::PairTask& task, simd::PairMove move, Log* logs);
   void apply(size_t shard);
 
   Corpus corpus_;

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "counts/evidence.hpp"
-#include "counts/pair_evidence.hpp"
 #include "counts/phrases.hpp"
+#include "counts/share_evidence.hpp"
+#include "counts/switch_evidence.hpp"
 
 namespace galpi {
 namespace {
@@ -69,9 +70,20 @@ void PairSampler::sample_round(uint32_t sweep, size_t round) {
   counts_.sample_round(sweep, round, bases_.priors(alpha.data(), gamma_));
 }
 
+std::vector<double> PairSampler::count_shares() const {
+  constexpr size_t kParts = 16;
+  const Table<Count>& documents = counts_.documents();
+  const size_t size = ShareEvidence::size(options_.n_topics);
+  return counts_.pool().sum(kParts, size, [&](size_t part, double* numbers) {
+    ShareEvidence evidence(numbers, options_.alpha);
+    const size_t end = documents.n_rows() * (part + 1) / kParts;
+    for (size_t d = documents.n_rows() * part / kParts; d < end; ++d) evidence.add(documents[d]);
+  });
+}
+
 void PairSampler::finish_sweep(uint32_t sweep) {
   const bool refits = options_.learn_priors && refits_priors(sweep);
-  if (refits) options_.alpha = ShareEvidence(counts_, options_.alpha).fitted_alpha();
+  if (refits) options_.alpha = ShareEvidence(count_shares().data(), options_.alpha).fitted();
   draw_parameters(sweep, draws_concentrations(sweep), refits);
 }
 
@@ -87,7 +99,8 @@ void PairSampler::draw_parameters(uint64_t turn, bool concentrations, bool eta) 
 }
 
 double PairSampler::log_likelihood() const {
-  double sum = ShareEvidence(counts_, options_.alpha).log_likelihood() + bases_.log_likelihood();
+  double sum = ShareEvidence(count_shares().data(), options_.alpha).log_likelihood() +
+               bases_.log_likelihood();
   if (form_.has_switches) sum += SwitchEvidence(counts_).log_likelihood(gamma_);
   return sum / counts_.corpus().n_tokens();
 }

@@ -73,8 +73,8 @@ Table<float> continuing_chances(const Arrays& estimate, size_t n_words, size_t n
   Table<float> chances(n_words, n_topics);
   for (size_t v = 0; v < n_words; ++v) {
     for (size_t k = 0; k < n_topics; ++k) {
-      const double continued = switches[2 * v * n_topics + k] + gamma[0];
-      const double afresh = switches[(2 * v + 1) * n_topics + k] + gamma[1];
+      const double continued = switches[2 * (v * n_topics + k)] + gamma[0];
+      const double afresh = switches[2 * (v * n_topics + k) + 1] + gamma[1];
       chances[v][k] = static_cast<float>(
           std::clamp(continued / (continued + afresh), kLeastChance, 1 - kLeastChance));
     }

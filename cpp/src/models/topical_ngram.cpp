@@ -6,6 +6,9 @@
 //     E_afresh = φ_kw        E_continues = (c_kvw + b_k m_kw) / (C_kv + b_k)
 //     R = (γ_y + q_kwy + e [x = y]) / (Σ γ + Σ q_kw + e),    e = [k = j and w = v]
 //
+// The state is drawn without R, and accepted by the ratio of R (Metropolis-Hastings). That reads
+// two cells of q for the tokens that move, instead of two rows for every token.
+//
 // A switch at a break is neither drawn nor counted. With back-off m_k = φ_k; in the plain form, as
 // in the paper, m = 1 / V. φ, b and γ are drawn between sweeps.
 #include "galpi/topical_ngram.hpp"

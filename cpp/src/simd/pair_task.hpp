@@ -20,8 +20,9 @@ enum Origin : uint8_t {
 
 /// What never changes about a token.
 struct PairSlot {
-  /// `pair` holds either this flag and a row of PairTask::frequent_pairs, or the number of the
-  /// pair's tokens times kSizeUnit plus how many of them stand before this one's place.
+  /// `pair` holds this flag and a row of PairTask::frequent_pairs; or the number of the pair's
+  /// tokens times kSizeUnit, plus how many of them stand before this one's place; or 0, if the
+  /// token has no context or its pair has no other token.
   static constexpr uint32_t kFrequent = 1U << 31, kSizeUnit = 1 << 16;
 
   uint32_t word;
@@ -31,30 +32,31 @@ struct PairSlot {
   uint32_t pair;
 };
 
+constexpr size_t kPairPadding = 6 * kLanes;
+
 struct PairMove {
   uint32_t lane;
-  PairState from;
+  PairState to;
 };
 
-/// Draws a new topic k, and with `switches` a new origin, for tokens that are not neighbours:
+/// Draws a topic k, and with `switches` an origin, for tokens that are not neighbours:
 ///
-///     continues  ∝ (n_dk + α_k) (γ_c + q_jvc) R (c_kvw + tied_k φ_kw + flat_k) / (C_kv + b_k)
-///     afresh     ∝ (n_dk + α_k) (γ_a + q_jva) R φ_kw
+///     continues  ∝ (n_dk + α_k) (γ_c + q_jvc) (c_kvw + tied_k φ_kw + flat_k) / (C_kv + b_k)
+///     afresh     ∝ (n_dk + α_k) (γ_a + q_jva) φ_kw
 ///
-/// with the token itself left out of every count; models/topical_ngram.cpp defines R. It updates
-/// the states and the documents' counts, and lists the moves for the caller to apply to the rest.
-/// Rows are `stride` wide. The tables of contexts and switches end in zeros for "no word".
+/// with the token itself left out of every count, and lists the draws that differ from the token's
+/// state. The tables are PairCounts'; those of contexts and switches end in zeros for "no word".
 struct PairTask {
   const PairSlot* slots;
-  PairState* states;
+  const PairState* states;
   const PairState* states_before;
   const PairState* states_after;
-  size_t size;
+  size_t size;  ///< slots and states must be readable kPairPadding past it
 
-  size_t n_topics, stride, n_words;
-  int32_t* documents;
+  size_t n_topics, stride, switch_stride;
+  const int32_t* documents;
   const int32_t* contexts;
-  const int32_t* switches;  ///< null, or two rows per word, by the next token's origin
+  const int32_t* switches;  ///< or null
   const int32_t* frequent_pairs;
   const PairState* states_by_pair;  ///< readable kLanes past the end
   const float* base;                ///< φ, a row per word

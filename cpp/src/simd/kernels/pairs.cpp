@@ -15,18 +15,20 @@ class PairKernel {
 
   size_t run() const {
     size_t n_moves = 0;
-    for (size_t lane = 0; lane < kLanes && lane < task_.size; ++lane) prefetch(lane);
+    for (size_t lane = 0; lane < kLanes && lane < task_.size; ++lane) {
+      prefetch_list(lane);
+      prefetch_list(lane + kLanes);
+      prefetch_rows(lane);
+    }
     for (size_t first = 0; first < task_.size; first += kLanes) {
       const size_t size = task_.size - first < kLanes ? task_.size - first : kLanes;
       count_listed_pairs(first, size);
       for (size_t i = 0, lane = first; i < size; ++i, ++lane) {
-        if (lane + kLanes < task_.size) prefetch(lane + kLanes);
-        const PairSlot& slot = task_.slots[lane];
-        if (Switches && slot.word == slot.context && origin_after(lane) != kUnlinked) {
-          weigh<Switches>(lane, i);
-        } else {
-          weigh<false>(lane, i);
-        }
+        __builtin_prefetch(task_.slots + lane + kPairPadding);
+        __builtin_prefetch(task_.states_after + lane + kPairPadding);
+        prefetch_list(lane + 2 * kLanes);
+        prefetch_rows(lane + kLanes);
+        weigh(lane, i);
       }
       n_moves += draw(first, size, task_.moves + n_moves);
     }
@@ -34,60 +36,52 @@ class PairKernel {
   }
 
  private:
+  // Conditions on a token are too even for a branch to predict, so this class uses arithmetic.
+  struct List {
+    const PairState* states;
+    size_t size;
+  };
+
   size_t stride() const { return Groups > 0 ? Groups * kLanes : task_.stride; }
-  uint32_t origin_after(size_t lane) const { return task_.states_after[lane] / kOriginUnit; }
   int32_t* listed_row(size_t i) const { return task_.counts + i * (stride() + kLanes); }
   float* sums(size_t i) const { return task_.weights + i * stride(); }
   float* totals(size_t i) const { return sums(kLanes + i); }
   float* continuing(size_t i) const { return sums(2 * kLanes + i); }
 
-  // Choosing by arithmetic, because these conditions are too even for a branch to predict.
-  template <class T>
-  static const T* either(bool first, const T* a, const T* b) {
-    const T* const both[] = {b, a};
-    return both[first];
+  List list_of(const PairSlot& slot) const {
+    const uint32_t listed = -static_cast<uint32_t>(static_cast<int32_t>(slot.pair) > 0);
+    return {task_.states_by_pair + ((slot.place - slot.pair % PairSlot::kSizeUnit) & listed),
+            slot.pair / PairSlot::kSizeUnit & listed};
   }
 
-  const int32_t* pair_row(const PairSlot& slot, size_t i) const {
-    const uint32_t frequent = slot.pair / PairSlot::kFrequent;
-    const size_t row = slot.pair % PairSlot::kFrequent * frequent;
-    return either<int32_t>(frequent, task_.frequent_pairs + row * stride(), listed_row(i));
+  const int32_t* frequent_row(const PairSlot& slot) const {
+    const uint32_t row = (slot.pair - PairSlot::kFrequent) & -(slot.pair / PairSlot::kFrequent);
+    return task_.frequent_pairs + row * stride();
   }
 
-  const int32_t* switch_rows(size_t lane) const {
-    return either(origin_after(lane) != kUnlinked,
-                  task_.switches + 2 * stride() * task_.slots[lane].word,
-                  task_.switches + 2 * stride() * task_.n_words);
+  const int32_t* switch_cells(size_t word, PairState state) const {
+    return task_.switches + word * task_.switch_stride + 2 * (state % kOriginUnit);
   }
 
-  void prefetch(size_t lane) const {
-    const PairSlot& slot = task_.slots[lane];
-    const int32_t* pair = pair_row(slot, 0);
-    const int32_t* switches = Switches ? switch_rows(lane) : nullptr;
-    __builtin_prefetch(task_.states_by_pair + slot.place);
+  // Unless they are inlined at once, GCC takes these for functions without effect and drops them.
+  __attribute__((always_inline)) void prefetch_list(size_t lane) const {
+    const PairState* states = list_of(task_.slots[lane]).states;
+    __builtin_prefetch(states);
+    __builtin_prefetch(states + kLanes - 1);
+  }
+
+  __attribute__((always_inline)) void prefetch_rows(size_t lane) const {
+    const PairSlot slot = task_.slots[lane];
     const size_t width = stride();
 #pragma GCC unroll 4
     for (size_t k = 0; k < width; k += kLanes) {
-      __builtin_prefetch(task_.documents + slot.document * stride() + k);
-      __builtin_prefetch(task_.base + slot.word * stride() + k);
-      __builtin_prefetch(task_.contexts + slot.context * stride() + k);
-      __builtin_prefetch(pair + k);
-      if constexpr (Switches) {
-        __builtin_prefetch(switches + k);
-        __builtin_prefetch(switches + stride() + k);
-      }
+      __builtin_prefetch(task_.documents + slot.document * width + k);
+      __builtin_prefetch(task_.base + slot.word * width + k);
+      __builtin_prefetch(task_.contexts + slot.context * width + k);
+      __builtin_prefetch(frequent_row(slot) + k);
     }
-    if constexpr (Switches) {
-      const int32_t* cell = switch_cell(lane);
-      __builtin_prefetch(cell);
-      __builtin_prefetch(cell + stride());
-    }
-  }
-
-  // The count of continuations after the previous token's word and topic.
-  const int32_t* switch_cell(size_t lane) const {
-    return task_.switches + 2 * stride() * task_.slots[lane].context +
-           task_.states_before[lane] % kOriginUnit;
+    if constexpr (Switches)
+      __builtin_prefetch(switch_cells(slot.context, task_.states_before[lane]));
   }
 
   // The batch's short lists are joined into one, so that one loop counts them all. Tokens that do
@@ -97,46 +91,45 @@ class PairKernel {
     const Ints spare = Ints{} + static_cast<int32_t>(stride());
     size_t n_cells = 0;
     for (size_t i = 0; i < size; ++i) {
-      for (size_t k = 0; k < stride(); k += kWidth) store(listed_row(i) + k, Ints{});
-      const PairSlot& slot = task_.slots[first + i];
-      const uint32_t pair = slot.pair & (slot.pair / PairSlot::kFrequent - 1);
-      const size_t length = pair / PairSlot::kSizeUnit;
-      const PairState* listed = task_.states_by_pair + slot.place - pair % PairSlot::kSizeUnit;
+      for (size_t k = 0; k <= stride(); k += kWidth) store(listed_row(i) + k, Ints{});
+      const List list = list_of(task_.slots[first + i]);
+      const auto row = static_cast<int32_t>(listed_row(i) - task_.counts);
       size_t done = 0;
       do {
-        const Ints states = load(listed + done);
-        const auto row = static_cast<int32_t>(listed_row(i) - task_.counts);
+        const Ints states = load(list.states + done);
         store(cells + n_cells + done, (states < spare ? states : spare) + row);
-      } while ((done += kWidth) < length);
-      n_cells += length;
+      } while ((done += kWidth) < list.size);
+      n_cells += list.size;
     }
     for (size_t i = 0; i < n_cells; ++i) ++task_.counts[cells[i]];
-    for (size_t i = 0; i < size; ++i) listed_row(i)[stride()] = 0;
   }
 
-  // In a Repeat the word is the previous one again, and both of its switches may be in one cell.
-  template <bool Repeat>
+  // γ_x + q_jvx. If the word repeats, the next token's switch may be counted there too.
+  float switch_weight(size_t lane, uint32_t origin) const {
+    const PairSlot& slot = task_.slots[lane];
+    const PairState before = task_.states_before[lane], state = task_.states[lane];
+    int32_t count = switch_cells(slot.context, before)[origin] - (state / kOriginUnit == origin);
+    if (slot.word == slot.context && before % kOriginUnit == state % kOriginUnit) {
+      count -= task_.states_after[lane] / kOriginUnit == origin;
+    }
+    return static_cast<float>(count) + task_.gamma[origin];
+  }
+
   void weigh(size_t lane, size_t i) const {
     const PairSlot slot = task_.slots[lane];
-    const int32_t state = task_.states[lane];
-    const int32_t topic = state % kOriginUnit, origin = state / kOriginUnit;
     const int32_t* document = task_.documents + slot.document * stride();
     const int32_t* context = task_.contexts + slot.context * stride();
-    const int32_t* pair = pair_row(slot, i);
+    const int32_t* const pair_rows[] = {listed_row(i), frequent_row(slot)};
+    const int32_t* pair = pair_rows[slot.pair / PairSlot::kFrequent];
     const float* base = task_.base + slot.word * stride();
-
-    const int32_t next = origin_after(lane), previous = task_.states_before[lane] % kOriginUnit;
-    const float gammas[] = {task_.gamma[0], task_.gamma[1], task_.gamma[0] + task_.gamma[1]};
-    const int32_t *alike = nullptr, *unlike = nullptr;
-    float choice[2] = {};
+    // The token's own column in each row. It is past every topic if the row does not count it.
+    const int32_t own_context = task_.states[lane], own_document = own_context % kOriginUnit;
+    const int32_t own_pair = own_context + (slot.pair == 0) * kOriginUnit;
+    float odds = 0;  // of continuing
     if constexpr (Switches) {
-      alike = switch_rows(lane) + next % 2 * stride();
-      unlike = switch_rows(lane) + (1 - next % 2) * stride();
-      for (int32_t x = 0; x < 2; ++x) {
-        const int32_t own = (origin == x) + (Repeat && previous == topic && next == x);
-        choice[x] = static_cast<float>(switch_cell(lane)[x * stride()] - own) + gammas[x];
-      }
-      choice[kContinues] *= static_cast<float>(origin != kUnlinked);
+      const auto linked = static_cast<int32_t>(1 - own_context / kOriginUnit / kUnlinked);
+      odds = switch_weight(lane, kContinues) * static_cast<float>(linked) /
+             switch_weight(lane, kAfresh);
     }
 
     Floats sum[kRegisters] = {};
@@ -146,27 +139,19 @@ class PairKernel {
 #pragma GCC unroll 4
       for (size_t r = 0; r < kRegisters; ++r) {
         const size_t k = group + r * kWidth;
-        // `own` is past every topic if the token is not counted in the row.
         const auto others = [&](const int32_t* row, int32_t own) {
-          return less_one_where_equal(load(row + k), indices_from(k), Ints{} + own);
+          return to_floats(less_one_where_equal(load(row + k), indices_from(k), Ints{} + own));
         };
-        const Floats share = to_floats(others(document, topic)) + load(task_.alpha + k);
-        const Floats followers = to_floats(others(context, state)) + load(task_.concentration + k);
-        Floats weight = to_floats(others(pair, state)) + load(task_.tied + k) * load(base + k);
+        const Floats share = others(document, own_document) + load(task_.alpha + k);
+        const Floats scale = share / (others(context, own_context) + load(task_.concentration + k));
+        const Floats afresh = load(base + k);
+        Floats weight = others(pair, own_pair) + load(task_.tied + k) * afresh;
         if constexpr (Switches) {
-          const Ints n_alike = others(alike, topic + next / kUnlinked * kOriginUnit);
-          const Floats all = to_floats(n_alike + load(unlike + k)) + gammas[2];
-          const auto onward = [&](int32_t x) {
-            const Ints here = indices_from(k) == previous;
-            const Ints n = Repeat ? n_alike + (here & ((x == next) - (origin == next))) : n_alike;
-            return (to_floats(n) + gammas[next]) * (share / (all * followers));
-          };
-          weight = (weight + load(task_.flat + k)) * choice[kContinues] * onward(kContinues);
+          weight = (weight + load(task_.flat + k)) * odds * scale;
           store(continuing(i) + k, weight);
-          weight += load(base + k) * followers * choice[kAfresh] * onward(kAfresh);
-          store(totals(i) + k, weight);
+          store(totals(i) + k, weight += afresh * share);
         } else {
-          weight *= share / followers;
+          weight *= scale;
         }
         store(sums(i) + k, sum[r] += weight);
       }
@@ -191,12 +176,14 @@ class PairKernel {
         origin = (origin & kUnlinked) | (afresh & (origin != kUnlinked));
       }
       const auto to = static_cast<PairState>(topic + origin * kOriginUnit);
-      int32_t* document = task_.documents + task_.slots[lane].document * stride();
-      --document[from % kOriginUnit];
-      ++document[topic];
-      task_.states[lane] = to;
-      moves[n_moves] = {static_cast<uint32_t>(lane), from};
+      moves[n_moves] = {static_cast<uint32_t>(lane), to};
       n_moves += to != from;
+    }
+    // The caller reads these to accept a move.
+    for (size_t i = 0; Switches && i < n_moves; ++i) {
+      const size_t word = task_.slots[moves[i].lane].word;
+      __builtin_prefetch(switch_cells(word, moves[i].to));
+      __builtin_prefetch(switch_cells(word, task_.states[moves[i].lane]));
     }
     return n_moves;
   }

@@ -5,29 +5,13 @@
 
 #include "counts/pair_counts.hpp"
 #include "math/concentration.hpp"
-#include "math/dirichlet.hpp"
 
-// What the counts of a model of word order say about its priors.
 namespace galpi {
-
-class ShareEvidence {
- public:
-  ShareEvidence(const PairCounts& counts, std::vector<double> alpha);
-
-  /// log p(z | α).
-  double log_likelihood();
-  std::vector<double> fitted_alpha();
-
- private:
-  /// One per topic, then the documents' lengths.
-  std::vector<Histogram> histograms(double* numbers) const;
-
-  std::vector<double> alpha_, numbers_;
-};
 
 /// The prior on each of the two γ.
 constexpr GammaPrior kSwitchPrior = {1, 1};
 
+/// What the switches' counts say about their prior.
 class SwitchEvidence {
  public:
   using Gamma = std::array<double, 2>;
