@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import chain as joined
 from itertools import product
 
@@ -74,6 +75,29 @@ def test_whole_states_follow_the_enumerated_posterior(documents, unit):
     assert p_value(found, enumerate_states(documents, corpus, alpha, 0.4, unit)) > SIGNIFICANCE
     # The test can tell: a slightly different prior is rejected.
     assert p_value(found, enumerate_states(documents, corpus, alpha, 0.6, unit)) < SIGNIFICANCE
+
+
+def test_one_sweep_draws_each_topic_from_its_conditional():
+    """Sharper than whole states, in which a pull toward the present topic nearly cancels out."""
+    documents = [[list("aaabb"), list("aabc"), list("abcc")]]
+    corpus, alpha = galpi.Corpus.from_tokens(documents), [0.4, 0.9, 0.6]
+    units, before, switches = units_of(documents, corpus.vocabulary), (0, 1, 0), [0] * 12 + [1]
+    chain = start_chain(galpi.SentenceLDA(3, alpha=alpha, eta=0.8, **FIXED), corpus)
+    start = chain.state() | {"topics": np.uint16(before), "switches": np.uint8(switches)}
+    found = Counter()
+    for sweep in range(8000):  # random numbers are keyed by the sweep
+        start["position"] = np.uint32([sweep, 0, 1])
+        chain.restore(start | {"trace": np.zeros(sweep // 10)})
+        chain.train(1)
+        found[read_state(chain.state())[0]] += 1
+
+    def log_step(s, after):
+        options = [((*after[:s], k, *before[s + 1 :]), switches) for k in range(3)]
+        joints = [log_joint(*count_tables(units, it, 1, 3, 3), alpha, 0.8) for it in options]
+        return joints[after[s]] - logsumexp(joints)
+
+    steps = {z: sum(log_step(s, z) for s in range(3)) for z in product(range(3), repeat=3)}
+    assert p_value(found, steps) > SIGNIFICANCE
 
 
 def test_topics_in_different_vectors_follow_the_posterior():
