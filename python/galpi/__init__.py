@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from galpi.models.sentence_lda import SentenceLDA as SentenceLDA
     from galpi.models.topical_ngram import TopicalNGram as TopicalNGram
     from galpi.reading import read as read
+    from galpi.reporting.study import Study as Study
+    from galpi.reporting.study import report as report
+    from galpi.reporting.study import search_figure as search_figure
     from galpi.text.korean import KoreanTokenizer as KoreanTokenizer
     from galpi.text.plain import PlainTokenizer as PlainTokenizer
 
@@ -37,8 +40,8 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that `galpi --help` does not wait for pandas and scikit-learn.
 _HOMES = {
-    "CTM": "models.ctm",
     "BigramTopicModel": "models.bigram",
+    "CTM": "models.ctm",
     "Corpus": "corpus",
     "DamagedFileError": "archive",
     "HDP": "models.hdp",
@@ -46,19 +49,22 @@ _HOMES = {
     "LDA": "models.lda",
     "MGLDA": "models.mglda",
     "PlainTokenizer": "text.plain",
+    "SentenceLDA": "models.sentence_lda",
+    "Study": "reporting.study",
+    "TopicalNGram": "models.topical_ngram",
     "coherence": "evaluation.cooccurrence",
     "compare": "analysis.groups",
     "credible_intervals": "analysis.uncertainty",
     "diversity": "evaluation.quality",
     "exclusivity": "evaluation.quality",
-    "SentenceLDA": "models.sentence_lda",
-    "TopicalNGram": "models.topical_ngram",
     "load": "models",
     "perplexity": "evaluation.heldout",
     "pyldavis_data": "analysis.maps",
     "read": "reading",
+    "report": "reporting.study",
     "representative": "analysis.articles",
     "search": "evaluation.selection",
+    "search_figure": "reporting.study",
     "simd_level": "_core",
     "similar": "analysis.articles",
     "stability": "evaluation.quality",

@@ -8,11 +8,13 @@ import galpi
 from galpi.commands.demo import demo
 from galpi.commands.fit import fit
 from galpi.commands.infer import infer
+from galpi.commands.report import report
 from galpi.commands.running import as_command
+from galpi.commands.search import search
 from galpi.commands.tokenize import tokenize
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (demo, fit, infer, tokenize):
+for command in (demo, tokenize, search, fit, report, infer):
     app.command()(as_command(command))
 
 

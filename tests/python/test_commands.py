@@ -9,12 +9,13 @@ from typer.testing import CliRunner
 
 import galpi
 from galpi.cli import app
-from galpi.commands import results
-from galpi.models import base
+from galpi.models import MODELS, base
+from galpi.reporting import csv_files, drawing, findings, outputs
+from galpi.reporting.folder import FIT_FILES
 
 RAIN = ["rain", "cloud", "storm", "umbrella", "flood", "wind", "thunder", "forecast"]
 BALL = ["pitcher", "inning", "batter", "league", "stadium", "catcher", "coach", "season"]
-FIT = "fit 기사.csv --language english --topics 2 --sweeps 20"
+FIT = "fit 기사.csv --language english --topics 2 --sweeps 20 --figures none --no-intervals"
 TOPICS = ["topic_0", "topic_1"]
 
 
@@ -54,8 +55,8 @@ def contents(folder):
 
 
 def test_fit_writes_the_model_and_a_row_per_record(articles):
-    result = run(f"{FIT} --out 결과/하나")
-    assert contents("결과/하나").keys() == {*results.FIT_FILES} - {"groups.csv"}
+    result = run(f"{FIT} --out 결과/하나 --figures pdf")
+    assert {path.name for path in Path("결과/하나").iterdir()} == {*FIT_FILES} - {"groups.csv"}
     assert "text from 'text'" in result.stderr
     topics, documents = table("결과/하나/topics.csv"), table("결과/하나/documents.csv")
     assert list(documents["id"]) == list(articles["id"])
@@ -109,7 +110,7 @@ def test_infer_uses_the_models_preparation():
 def test_tokenize_saves_a_corpus_that_fit_takes():
     result = run("tokenize 기사.csv --language en --out t")
     assert f"001: {table('t/terms.csv')['terms'][1].replace(',', ' ')}" in result.stdout
-    run("fit t/corpus.galpi --topics 2 --sweeps 20 --out a")
+    run("fit t/corpus.galpi --topics 2 --sweeps 20 --figures none --out a")
     run(f"{FIT} --out b")
     for name in ("topics.csv", "documents.csv"):
         assert contents("a")[name] == contents("b")[name]
@@ -125,6 +126,11 @@ def test_a_second_run_keeps_the_first():
     assert "groups.csv" not in contents("a")
 
 
+def test_someone_elses_figures_are_not_moved():
+    Path("paper/figures").mkdir(parents=True)
+    assert "not from an earlier fit" in run(f"{FIT} --out paper", 1).stderr
+
+
 def test_a_failed_write_leaves_the_earlier_results(monkeypatch):
     run(f"{FIT} --out a")
     before = contents("a")
@@ -132,10 +138,79 @@ def test_a_failed_write_leaves_the_earlier_results(monkeypatch):
     def fill_disk(table, path):
         raise OSError(28, "No space left on device", str(path))
 
-    monkeypatch.setattr(results, "write_csv", fill_disk)
+    monkeypatch.setattr(csv_files, "write_csv", fill_disk)
     assert "No space left" in run(f"{FIT} --seed 1 --out a", 1).stderr
-    assert {path.name for path in Path("a").iterdir()} == before.keys()
+    assert contents("a") == before | {"interrupted.galpi": contents("a")["interrupted.galpi"]}
+    assert galpi.load("a/interrupted.galpi").random_state == 1
+
+
+def test_a_failure_in_drawing_keeps_the_model_and_its_tables(monkeypatch):
+    def fail(*_):
+        raise ValueError("The renderer broke.")
+
+    monkeypatch.setattr(drawing.Figure, "save", fail)
+    monkeypatch.setattr(outputs, "write_report", fail)
+    assert "galpi report a FILE" in run(f"{FIT} --out a", 1).stderr
+    assert galpi.load("a/model.galpi").n_sweeps_ == 20
+    assert {"topics.csv", "documents.csv", "tables.xlsx"} < contents("a").keys()
+
+
+def test_fit_takes_the_number_that_search_found_for_the_same_data():
+    common = "기사.csv --language en --sweeps 20"
+    result = run(f"search {common} --topics 1-2,6 --seeds 2 --figures svg")
+    assert list(table("galpi-results/search.csv")["n_topics"]) == [1, 2, 6]
+    assert "K = 2 " in result.stdout
+    assert "2 recommended" in Path("galpi-results/search.svg").read_text("utf-8")
+    fit = f"fit {common} --figures none --no-intervals --seeds 0"
+    assert "Using 2 topics, as galpi search recommended" in run(fit).stderr
+    assert "K = 2 strikes" in Path("galpi-results/report.html").read_text("utf-8")
+    assert contents("galpi-results")["search.csv"] == contents("galpi-results/tables")["search.csv"]
+    assert "other articles or terms" in run(f"{fit} --min-df 1").stderr
+    assert len(table("galpi-results/topics.csv")) == 20
+    assert "must be numbers from 1" in run(f"search {common} --topics 9-3", 1).stderr
+
+
+def test_report_renames_without_training_and_remembers_the_choices(monkeypatch):
+    Path("seeds.txt").write_text("1: rain, storm\n0: pitcher\n")
+    Path("names.txt").write_text("=야구\n", "utf-8")
+    run(f"{FIT} -o a --seed-words seeds.txt --names names.txt --report-language ko --by 제목")
+    topics, stability = table("a/topics.csv"), table("a/tables/quality.csv")["stability"]
+    assert set(topics["words"][1].split(", ")[:8]) == set(RAIN)
+    topics.loc[1, "name"] = "날씨"
+    topics.to_csv("a/topics.csv", index=False, encoding="cp949")
+
+    monkeypatch.delattr(base, "run_chain")
+    monkeypatch.delattr(findings, "stability")
+    assert "날씨" in run("report a 기사.csv --names a/topics.csv").stdout
+    assert galpi.load("a/model.galpi").topic_names_ == ["=야구", "날씨"]
+    assert table("a/documents.csv")["main_topic_name"][0] == "날씨"
+    assert list(table("a/tables/quality.csv")["stability"]) == list(stability)
+    assert "title별 비교" in Path("a/report.html").read_text("utf-8")
+    run("report a 기사.csv --names a/earlier/tables.xlsx")
+    assert galpi.load("a/model.galpi").topic_names_[0] == "=야구"
+    assert galpi.load("a/model.galpi").topic_names_[1] != "날씨"
+
+    before = contents("a")
+    topics.assign(topic=[1, 0]).to_csv("swapped.csv", index=False)
+    Path("names.txt").write_text("1 a\n2 b\n")
+    assert "other words" in run("report a 기사.csv --names swapped.csv", 1).stderr
+    assert "from 0 to 1" in run("report a 기사.csv --names names.txt", 1).stderr
+    assert "not the documents" in run("report a 기사.csv --group sentence", 1).stderr
     assert contents("a") == before
+    run("report a 기사.csv --group sentence --out b")
+    assert "stability" not in table("b/tables/quality.csv")
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_gets_its_report(model):
+    run(f"demo --model {model} --sweeps 40 --seeds 1 --figures svg")
+    page = Path("galpi-demo/report.html").read_text("utf-8")
+    own = {"ctm": 'id="correlations"', "tng": 'id="phrases"', "mglda": "국소 토픽"}
+    own["hdp"] = 'data-chart="topic_count"'
+    assert {name for name, mark in own.items() if mark in page} == {model} & own.keys()
+    assert page.count('class="panel"') == len(table("galpi-demo/topics.csv"))
+    assert page.count('class="excerpt"') > 1
+    assert len(list(Path("galpi-demo/figures").iterdir())) == 9 + (model in ("ctm", "hdp"))
 
 
 def test_ctrl_c_saves_a_model_that_resumes_to_the_same_state(monkeypatch):
@@ -171,6 +246,7 @@ def test_ctrl_c_saves_a_model_that_resumes_to_the_same_state(monkeypatch):
         ("--keep all", "only to Korean"),
         ("--stopwords none.txt", "'none.txt' does not exist"),
         ("--text 본문", "no column '본문'"),
+        ("--names none.txt", "none.txt: No such file"),
         ("--resume 기사.csv", "not a galpi model"),
         ("\x1b[2J.csv", r"no file or folder '\x1b[2J.csv'"),
     ],
@@ -206,7 +282,7 @@ def test_english_read_as_korean_is_pointed_out(monkeypatch, caplog):
 
 
 def test_the_demo_finds_the_samples_subjects():
-    run("demo")
+    run("demo --figures none --seeds 0 --no-intervals")
     documents = table("galpi-demo/documents.csv")
     agreeing = pd.crosstab(documents["main_topic"], documents["category"]).max(axis=1).sum()
     assert len(table("galpi-demo/topics.csv")) == 8

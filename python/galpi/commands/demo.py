@@ -9,6 +9,7 @@ from galpi.commands.options import (
     GroupOptions,
     ModelOptions,
     Out,
+    ReportOptions,
     RunOptions,
     TermOptions,
     Topics,
@@ -18,7 +19,12 @@ logger = logging.getLogger("galpi")
 
 
 def demo(
-    *, out: Out = Path("galpi-demo"), topics: Topics = 8, settings: ModelOptions, run: RunOptions
+    *,
+    out: Out = Path("galpi-demo"),
+    topics: Topics = 8,
+    settings: ModelOptions,
+    reporting: ReportOptions,
+    run: RunOptions,
 ) -> None:
     """Run fit on the built-in sample of fictional news. Needs no file and no network."""
     from importlib import resources
@@ -33,6 +39,7 @@ def demo(
             grouping=GroupOptions(),
             reading=FileOptions(),
             terms=TermOptions(),
+            reporting=reporting,
             run=run,
         )
     logger.info("For your own articles: galpi fit FILE --topics 20 --out DIR")

@@ -1,9 +1,11 @@
 """From the options of a command to a model that is ready to fit."""
 
 import math
+from pathlib import Path
 
 from galpi.commands.options import ModelOptions, RunOptions
 from galpi.commands.running import shows_progress
+from galpi.commands.topic_files import read_seed_words
 from galpi.models import MODELS
 from galpi.models.base import TopicModel
 
@@ -14,6 +16,7 @@ _PARAMETERS = {
     "alpha": ("alpha",),
     "eta": ("eta",),
     "learn_priors": ("learn_priors",),
+    "seed_words": ("seed_words",),
     "backoff": ("backoff",),
     "local_topics": ("n_local_topics",),
     "window": ("window",),
@@ -62,5 +65,5 @@ def _given_parameters(
             raise ValueError(f"{flag} does not apply to {type(model).__name__}. Leave it out.")
         if isinstance(value, float) and not 0 < value < math.inf:
             raise ValueError(f"{flag} must be a number above 0, not {value}.")
-        given[parameter] = value
+        given[parameter] = read_seed_words(value) if isinstance(value, Path) else value
     return given

@@ -5,14 +5,12 @@ from typing import Annotated
 
 import typer
 
-from galpi.commands.options import FileOptions, Files, GroupOptions, Out, RunOptions
+from galpi.commands.options import FileOptions, Files, GroupOptions, ModelPath, Out, RunOptions
 
 
 def infer(
     *,
-    model: Annotated[
-        Path, typer.Argument(metavar="MODEL", help="A model file, or the folder that fit wrote.")
-    ],
+    model: ModelPath,
     files: Files,
     out: Out = Path("galpi-inferred"),
     titles: Annotated[bool, typer.Option(help="Analyse each title with its text.")] = True,
@@ -21,14 +19,16 @@ def infer(
     run: RunOptions,
 ) -> None:
     """Give new articles the topics of a fitted model."""
-    from galpi.commands import estimators, inputs, results
-    from galpi.commands.folder import ResultFolder
+    from galpi.commands import estimators, inputs
     from galpi.models import load
+    from galpi.reporting.csv_files import write_tables
+    from galpi.reporting.folder import DOCUMENT_FILES, MODEL_FILE, ResultFolder
+    from galpi.reporting.tables import document_tables
 
-    folder = ResultFolder(out, results.DOCUMENT_FILES, files)
-    if (folder.path / results.MODEL_FILE).exists():
+    folder = ResultFolder(out, DOCUMENT_FILES, files)
+    if (folder.path / MODEL_FILE).exists():
         raise ValueError(f"{out} holds the results of a fit. Choose another --out.")
-    path = model / results.MODEL_FILE if model.is_dir() else model
+    path = model / MODEL_FILE if model.is_dir() else model
     fitted = estimators.running_as(load(path), run)
     unit = inputs.group_unit(grouping)
     articles = inputs.read_corpus(
@@ -37,4 +37,4 @@ def infer(
     corpus = inputs.documents_for(fitted, articles, unit, grouping.stride)
     doc_topic = fitted.transform(corpus)
     with folder.filling() as staging:
-        results.write_documents(staging, fitted, corpus, doc_topic)
+        write_tables(document_tables(fitted, corpus, doc_topic), staging)

@@ -13,11 +13,15 @@ _column = partial(_file, metavar="COLUMN")
 _term = partial(typer.Option, rich_help_panel="Terms")
 _word_list = partial(_term, metavar="FILE")
 _model = partial(typer.Option, rich_help_panel="Model")
+_report = partial(typer.Option, rich_help_panel="Report")
 
 # Not Path, which would turn a URL into something that looks like a file name.
 Files = Annotated[
     list[str],
     typer.Argument(metavar="FILE", help="Files or folders of articles, or a saved corpus."),
+]
+ModelPath = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="A model file, or the folder that fit wrote.")
 ]
 Out = Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Folder for the results.")]
 Topics = Annotated[
@@ -43,6 +47,30 @@ class Keep(StrEnum):
     CONTENT = "content"
     ALL = "all"
 
+
+class Language(StrEnum):
+    KO = "ko"
+    EN = "en"
+
+
+class Period(StrEnum):
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+    YEAR = "year"
+
+
+class FigureFormat(StrEnum):
+    PNG = "png"
+    SVG = "svg"
+    PDF = "pdf"
+    NONE = "none"
+
+
+ReportLanguage = Annotated[
+    Language | None, _report(help="Of the report and figures; as the articles' if unset.")
+]
+Figures = Annotated[FigureFormat | None, _report(help="The figures' format; png if unset.")]
 
 CORPUS_STEPS = ("titles", "reprints", "boilerplate", "repeats")
 KOREAN_STEPS = (
@@ -125,6 +153,9 @@ class ModelOptions:
     alpha: Annotated[float | None, _model(help="Prior weight of a topic in a document.")] = None
     eta: Annotated[float | None, _model(help="Prior weight of a word in a topic.")] = None
     learn_priors: Annotated[bool | None, _model(help="Learn alpha and eta, or fix them.")] = None
+    seed_words: Annotated[
+        Path | None, _model(metavar="FILE", help="lda: words that anchor topics, a topic a line.")
+    ] = None
     backoff: Annotated[bool | None, _model(help="bigram, tng: tie pairs to their topic.")] = None
     local_topics: Annotated[int | None, _model(min=1, metavar="N", help="mglda: local topics.")] = (
         None
@@ -135,6 +166,30 @@ class ModelOptions:
     unit: Annotated[
         int | None, _model(min=1, metavar="N", help="slda: sentences that share a topic.")
     ] = None
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    names: Annotated[
+        Path | None,
+        _report(metavar="FILE", help="Topic names: one a line, or an edited topics.csv."),
+    ] = None
+    by: Annotated[
+        str | None, _report(metavar="COLUMN", help="Compare by this column; the outlet if unset.")
+    ] = None
+    period: Annotated[Period | None, _report(help="Of the trends; to suit the dates if unset.")] = (
+        None
+    )
+    seeds: Annotated[
+        int | None,
+        _report(min=0, max=1000, metavar="N", help="Refits for stability; up to 3 if unset."),
+    ] = None
+    intervals: Annotated[
+        bool | None, _report(help="Write credible intervals; for a small corpus if unset.")
+    ] = None
+    report_language: ReportLanguage = None
+    report_title: Annotated[str | None, _report(metavar="TEXT", help="The heading.")] = None
+    figures: Figures = None
 
 
 @dataclass(frozen=True)

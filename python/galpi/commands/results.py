@@ -1,34 +1,59 @@
-"""The files that the commands write."""
+"""What `fit` and `report` share: the choices for a study, and writing it."""
 
+import logging
 from pathlib import Path
+from typing import Any
 
-from galpi.corpus import Corpus
-from galpi.models.base import TopicModel
-from galpi.reporting.csv_files import write_csv
-from galpi.reporting.tables import Shares, article_table, document_table, term_table, topic_table
+import pandas as pd
 
-MODEL_FILE = "model.galpi"
-CORPUS_FILES = ("corpus.galpi", "terms.csv", "summary.txt")
-DOCUMENT_FILES = ("documents.csv", "groups.csv")
-FIT_FILES = (MODEL_FILE, "topics.csv", *DOCUMENT_FILES)
+from galpi.commands.options import FigureFormat, ReportOptions
+from galpi.reporting.findings import Findings
+from galpi.reporting.outputs import write_the_rest
+from galpi.reporting.tables import topic_table
+from galpi.reporting.terminal import print_topics
 
-
-def write_corpus(folder: Path, corpus: Corpus) -> None:
-    corpus.save(folder / "corpus.galpi")
-    write_csv(term_table(corpus), folder / "terms.csv")
-    (folder / "summary.txt").write_text(f"{corpus.summary()}\n", "utf-8", errors="replace")
+logger = logging.getLogger("galpi")
 
 
-def write_fit(folder: Path, model: TopicModel, corpus: Corpus) -> None:
-    model.save(folder / MODEL_FILE)
-    write_csv(topic_table(model), folder / "topics.csv")
-    write_documents(folder, model, corpus, model.doc_topic_)
+def choices_of(
+    options: ReportOptions, earlier: dict[str, Any]
+) -> tuple[dict[str, Any], str | None]:
+    """The arguments of `Findings` and the figures' format. An option overrides `earlier`."""
+    given = {
+        "language": options.report_language and options.report_language.value,
+        "title": options.report_title,
+        "by": options.by,
+        "freq": options.period and options.period.value,
+        "n_seeds": options.seeds,
+        "intervals": options.intervals,
+        "figures": options.figures,
+    }
+    choices = {name: earlier.get(name) if it is None else it for name, it in given.items()}
+    figures = choices.pop("figures")
+    return choices, format_of(figures)
 
 
-def write_documents(folder: Path, model: TopicModel, corpus: Corpus, doc_topic: Shares) -> None:
-    """documents.csv always has a row per input record; groups get a file of their own."""
-    documents = document_table(model, corpus, doc_topic)
-    if "parent" in corpus.metadata:
-        write_csv(documents, folder / "groups.csv")
-        documents = article_table(model, corpus, doc_topic)
-    write_csv(documents, folder / "documents.csv")
+def format_of(option: Any) -> str | None:
+    chosen = FigureFormat(option or FigureFormat.PNG)
+    return None if chosen == FigureFormat.NONE else chosen.value
+
+
+def finish(
+    findings: Findings, main: dict[str, pd.DataFrame], folder: Path, figure_format: str | None
+) -> None:
+    """All that follows once the model is safe on disk."""
+    model = findings.model
+    if findings.is_economising and findings.is_training:
+        logger.info(
+            "The corpus is large, so stability gets %d of the usual 3 refits; --seeds sets that.",
+            findings.n_seeds,
+        )
+    logger.info("Checking the topics and writing the report.")
+    try:
+        write_the_rest(findings, main, folder, figure_format)
+    except BaseException:
+        logger.warning(
+            "The model is saved. To write the rest without training: galpi report %s FILE", folder
+        )
+        raise
+    print_topics(topic_table(model, n_words=10), with_names=bool(model._fitted().names))

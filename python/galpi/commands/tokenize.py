@@ -25,15 +25,20 @@ def tokenize(
     run: RunOptions,
 ) -> None:
     """Show how articles become terms: what each step removes, and words worth adding."""
-    from galpi.commands import inputs, results
-    from galpi.commands.folder import ResultFolder
+    from galpi.commands import inputs
+    from galpi.reporting.csv_files import write_csv
+    from galpi.reporting.folder import CORPUS_FILES, ResultFolder
+    from galpi.reporting.tables import term_table
     from galpi.reporting.terminal import harmless
 
-    folder = out and ResultFolder(out, results.CORPUS_FILES, files)
+    folder = out and ResultFolder(out, CORPUS_FILES, files)
     corpus = inputs.read_corpus(files, reading, run, **inputs.term_arguments(terms, run, files))
+    summary = str(corpus.summary())
     if folder:
         with folder.filling() as staging:
-            results.write_corpus(staging, corpus)
-    print(harmless(str(corpus.summary())))
+            corpus.save(staging / "corpus.galpi")
+            write_csv(term_table(corpus), staging / "terms.csv")
+            (staging / "summary.txt").write_text(f"{summary}\n", "utf-8", errors="replace")
+    print(harmless(summary))
     for row, name in enumerate(corpus.metadata["id"][:show]):
         print(harmless(f"\n{name}: {' '.join(corpus.tokens(row))}"))

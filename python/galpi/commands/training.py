@@ -1,12 +1,12 @@
-"""Training from a command, so that Ctrl-C loses none of it."""
+"""Training from a command, so that Ctrl-C or a later failure loses none of it."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from galpi.commands.folder import ResultFolder
 from galpi.corpus import Corpus
 from galpi.models.base import TopicModel
+from galpi.reporting.folder import ResultFolder
 
 logger = logging.getLogger("galpi")
 
@@ -34,10 +34,11 @@ def train(model: TopicModel, corpus: Corpus, sweeps: int | None) -> None:
 
 @contextmanager
 def saving_if_stopped(model: TopicModel, folder: ResultFolder) -> Iterator[None]:
+    before = model._fit
     try:
         yield
-    except KeyboardInterrupt:
-        if _has_state(model):
+    except BaseException:
+        if model._fit is not before:
             path = folder.unused_path("interrupted", ".galpi")
             model.save(path)
             logger.warning(

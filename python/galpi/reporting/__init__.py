@@ -1,1 +1,1 @@
-"""Results as tables, files and terminal output."""
+"""Results as tables, figures, a report, files and terminal output."""

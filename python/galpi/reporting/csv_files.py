@@ -2,7 +2,9 @@
 
 import logging
 import re
+from collections.abc import Callable, Mapping
 from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 
@@ -17,14 +19,8 @@ _NUMBER = re.compile(r"[-+]?\d*\.?\d+(?:[eE][-+]?\d+)?")
 
 def write_csv(table: pd.DataFrame, path: str | PathLike[str]) -> None:
     """Write a table whole or not at all. Text that would run as a formula gets an apostrophe."""
-    safe = table.set_axis([_as_cell(name) for name in table.columns], axis="columns")
-    for position, (name, column) in enumerate(table.items()):
-        if column.dtype.kind in "biufcmM":
-            continue
-        cells = column.astype(object).tolist()
-        if n_cut := sum(isinstance(cell, str) and len(cell) > _LONGEST_CELL for cell in cells):
-            logger.warning("Cut %d cells of %r to Excel's 32,767 characters.", n_cut, name)
-        safe.isetitem(position, pd.Series(map(_as_cell, cells), dtype=object).to_numpy())
+    names = [_guarded(name) if isinstance(name, str) else name for name in table.columns]
+    safe = within_cell_limit(table, _guarded).set_axis(names, axis="columns")
     with replacing(path) as partial:
         # Without the byte-order mark, Korean Excel takes the file for CP949.
         safe.to_csv(
@@ -37,9 +33,33 @@ def write_csv(table: pd.DataFrame, path: str | PathLike[str]) -> None:
         )
 
 
-def _as_cell(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    if _FORMULA.match(value) and not (len(value) < 40 and _NUMBER.fullmatch(value)):
-        value = f"'{value}"
-    return value if len(value) <= _LONGEST_CELL else value[: _LONGEST_CELL - 1] + "…"
+def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, table in tables.items():
+        write_csv(table, folder / f"{name}.csv")
+
+
+def within_cell_limit(table: pd.DataFrame, prepare: Callable[[str], str] = str) -> pd.DataFrame:
+    """Prepare each text, and cut it to what a cell of Excel holds, with a warning."""
+    table = table.copy(deep=False)
+    for position, (name, column) in enumerate(list(table.items())):
+        if column.dtype.kind in "biufcmM":
+            continue
+        cells = [prepare(cell) if isinstance(cell, str) else cell for cell in column.astype(object)]
+        long = [n for n, it in enumerate(cells) if isinstance(it, str) and len(it) > _LONGEST_CELL]
+        for row in long:
+            cells[row] = cells[row][: _LONGEST_CELL - 1] + "…"
+        if long:
+            logger.warning("Cut %d cells of %r to Excel's 32,767 characters.", len(long), name)
+        table.isetitem(position, pd.Series(cells, table.index, object))  # type: ignore[arg-type]
+    return table
+
+
+def unguarded(cell: str) -> str:
+    """A cell of `write_csv`'s, without the apostrophe that it was given."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
+def _guarded(text: str) -> str:
+    is_formula = _FORMULA.match(text) and not (len(text) < 40 and _NUMBER.fullmatch(text))
+    return f"'{text}" if is_formula else text

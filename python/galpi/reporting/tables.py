@@ -1,4 +1,4 @@
-"""The result tables, as DataFrames. The CSV files hold these and nothing else."""
+"""The tables of topics, documents and terms, as DataFrames."""
 
 from typing import Any
 
@@ -7,11 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from galpi.analysis.shares import document_shares
 from galpi.corpus import Corpus
 from galpi.corpus.records import NO_KNOWN_WORD
 from galpi.models.base import TopicModel
-from galpi.models.fit import fingerprint_of
-from galpi.models.training import checked_corpus, training_tokens
+from galpi.models.training import checked_corpus
 from galpi.readers.table import column_names
 
 _DECIMALS = 6
@@ -65,6 +65,16 @@ def article_table(
     return _table(model, metadata, tokens, groups.counted[best], shares)
 
 
+def document_tables(
+    model: TopicModel, corpus: Corpus, doc_topic: Shares
+) -> dict[str, pd.DataFrame]:
+    """`documents` always has a row per input record; groups get a table of their own."""
+    rows = document_table(model, corpus, doc_topic)
+    if not _is_grouped(corpus):
+        return {"documents": rows}
+    return {"documents": article_table(model, corpus, doc_topic), "groups": rows}
+
+
 def term_table(corpus: Corpus) -> pd.DataFrame:
     """A row per document, in order: its metadata and its terms, with commas between them."""
     terms = [",".join(corpus.tokens(row)) for row in range(len(corpus))]
@@ -78,20 +88,13 @@ def _with_shares(
 ) -> tuple[Corpus, Shares]:
     corpus = checked_corpus(corpus).prepared_as(model.preparation_)
     if doc_topic is None:
-        doc_topic = model.doc_topic_ if _was_trained_on(model, corpus) else model.transform(corpus)
+        doc_topic = document_shares(model, corpus)
     if np.shape(doc_topic) != (len(corpus), model.n_topics_):
         raise ValueError(
             f"doc_topic has the shape {np.shape(doc_topic)}, for {len(corpus):,} documents and "
             f"{model.n_topics_:,} topics."
         )
     return corpus, doc_topic
-
-
-def _was_trained_on(model: TopicModel, corpus: Corpus) -> bool:
-    fit = model._fitted()
-    return np.array_equal(fit.trained, corpus.trained) and fit.fingerprint == fingerprint_of(
-        training_tokens(corpus), corpus.vocabulary
-    )
 
 
 def _table(

@@ -11,6 +11,15 @@ from pathlib import Path
 
 logger = logging.getLogger("galpi")
 
+MODEL_FILE, RECORD_FILE, SEARCH_FILE = "model.galpi", "study.json", "search.json"
+CORPUS_FILES = ("corpus.galpi", "terms.csv", "summary.txt")
+DOCUMENT_FILES = ("documents.csv", "groups.csv")
+SEARCH_FILES = (SEARCH_FILE, "search.csv", "search.png", "search.svg", "search.pdf")
+FIT_FILES = (
+    *(MODEL_FILE, "topics.csv", *DOCUMENT_FILES, RECORD_FILE),
+    *("report.html", "tables.xlsx", "tables", "figures", "pyldavis.npz"),
+)
+
 
 class ResultFolder:
     def __init__(self, path: Path, names: Iterable[str], inputs: Iterable[str] = ()) -> None:
@@ -18,13 +27,19 @@ class ResultFolder:
         self.path = path.expanduser()
         self._names = list(names)
         self._check_apart_from(inputs)
+        for name in self._names:
+            if (self.path / name).is_dir() and not (self.path / MODEL_FILE).exists():
+                raise ValueError(
+                    f"{self.path / name} is not from an earlier fit, and the results need its "
+                    "name. Choose another folder."
+                )
         # Nothing is created yet, so a run that fails leaves no empty folder behind.
         nearest = next(p for p in (self.path, *self.path.absolute().parents) if os.path.lexists(p))
         try:
             tempfile.TemporaryFile(dir=nearest).close()
         except OSError as error:
             raise ValueError(
-                f"Cannot write to {path}: {error.strerror} ({nearest}). Choose another --out."
+                f"Cannot write to {path}: {error.strerror} ({nearest}). Choose another folder."
             ) from error
 
     def _check_apart_from(self, inputs: Iterable[str]) -> None:
@@ -34,11 +49,11 @@ class ResultFolder:
             if given and os.path.isdir(source) and folder.is_relative_to(source):  # noqa: PTH112
                 raise ValueError(
                     f"{self.path} is within the input {given}, so the next run would read the "
-                    "results as articles. Choose another --out."
+                    "results as articles. Choose another folder."
                 )
-            if source.parent == folder and source.name in self._names:
+            if any(source.is_relative_to(folder / name) for name in self._names):
                 raise ValueError(
-                    f"The results would replace the input {given}. Choose another --out."
+                    f"The results would replace the input {given}. Choose another folder."
                 )
 
     @contextmanager
