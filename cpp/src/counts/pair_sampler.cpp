@@ -37,16 +37,15 @@ void PairSampler::check_size(const Corpus& corpus, size_t n_topics, PairForm for
   require_memory("The model", per_topic * padded(n_topics) + 64.0 * corpus.n_tokens());
 }
 
-// A pair starts as a phrase if it recurs, several times as often as its two words would by chance.
+// A pair starts as a phrase if it recurs, more often than its two words would meet by chance.
 std::vector<uint8_t> PairSampler::first_switches() const {
-  constexpr double kLift = 4;
   const PairIndex& index = counts_.index();
   std::vector<uint8_t> continuing(counts_.corpus().n_tokens());
   index.for_each_word(counts_.pool(), [&](size_t word) {
     const double share = static_cast<double>(index.places(word).size()) / continuing.size();
     index.for_each_pair(word, [&](uint32_t context, PairIndex::Range places) {
       if (context == index.no_context() || places.size() < 2) return;
-      if (places.size() < kLift * share * index.places(context).size()) return;
+      if (places.size() <= share * index.places(context).size()) return;
       for (size_t p = places.first; p < places.last; ++p) continuing[index.position(p)] = 1;
     });
   });

@@ -16,7 +16,8 @@ constexpr size_t kLeastDocuments = 3;
 constexpr double kLeastLift = 3;
 // A longer run that recurs is a sentence that articles share, and a model keeps no article's text.
 constexpr size_t kMostWords = 10;
-// A run with a smaller share of its rarest pair's tokens is a fragment, or an accident.
+// A run with a smaller share of its rarest pair's tokens is a fragment or an accident. A topic with
+// a smaller share of what the run's main topic has is a stray.
 constexpr double kLeastShare = 0.1;
 
 struct PhraseList {
@@ -110,8 +111,10 @@ void list_phrases_from(size_t word, const PairCounts& counts, const std::vector<
     const auto rarer = [](const auto& a, const auto& b) { return a.second < b.second; };
     const auto& spelling =
         std::max_element(run.spellings.begin(), run.spellings.end(), rarer)->first;
+    uint32_t most = 0;
+    for (const auto& [topic, found] : run.topics) most = std::max(most, found.count);
     for (const auto& [topic, found] : run.topics) {
-      if (found.documents.size() < kLeastDocuments) continue;
+      if (found.documents.size() < kLeastDocuments || found.count < kLeastShare * most) continue;
       list.words.insert(list.words.end(), phrase.begin(), phrase.end());
       list.links.push_back(kBreak);
       list.links.insert(list.links.end(), spelling.begin(), spelling.end());
