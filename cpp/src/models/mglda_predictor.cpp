@@ -14,8 +14,6 @@ namespace galpi {
 namespace {
 
 constexpr int kBurnInSweeps = 20, kCountedSweeps = 60;
-// Windows make the filter resample often, so a particle keeps fewer tokens open than LDA's does.
-constexpr size_t kOpenTokens = kRefreshWindow / 4;
 
 // The model in single precision.
 struct Frozen {
@@ -179,8 +177,8 @@ class MgLdaPredictor final : public Predictor {
   void predict(const Document& document, size_t n_particles, Random& random,
                double* log_probabilities) const override {
     const std::vector<uint32_t> sentences = number_sentences(document);
-    run_particle_filter(WindowParticle(model_, document, sentences, kOpenTokens), document.size(),
-                        n_particles, random, log_probabilities);
+    run_particle_filter(WindowParticle(model_, document, sentences, kRefreshWindow),
+                        document.size(), n_particles, random, log_probabilities);
   }
 
   void generate(const Document& shape, Random& random, uint32_t* words,

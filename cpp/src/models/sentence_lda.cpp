@@ -10,7 +10,7 @@
 #include "galpi/sentence_lda.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "counts/average.hpp"
@@ -65,7 +65,7 @@ class SentenceLdaSampler final : public Sampler {
         alpha_(alpha_per_topic(options.alpha, options.n_topics)),
         eta_(options.eta),
         counts_(corpus, options),
-        warm_(std::in_place, counts_.units(), options.n_topics, options),
+        warm_(std::make_unique<TopicCounts>(counts_.units(), options.n_topics, options)),
         doc_topic_(corpus.n_documents(), options.n_topics),
         word_topic_(corpus.n_words(), options.n_topics),
         background_(corpus.n_words(), 1) {
@@ -140,7 +140,7 @@ class SentenceLdaSampler final : public Sampler {
     background_.restore(state, "background");
     const Corpus& units = counts_.units();
     if (state.get<uint8_t>("switches").empty()) {
-      if (!warm_) warm_.emplace(units, options_.n_topics, options_);
+      if (!warm_) warm_ = std::make_unique<TopicCounts>(units, options_.n_topics, options_);
       warm_->assign(state.get<Topic>("topics"), options_.n_topics);
     } else {
       warm_.reset();
@@ -199,7 +199,7 @@ class SentenceLdaSampler final : public Sampler {
   std::vector<double> alpha_;
   double eta_;
   mutable SentenceCounts counts_;
-  std::optional<TopicCounts> warm_;
+  std::unique_ptr<TopicCounts> warm_;  // null once the warm start is over
   Average doc_topic_, word_topic_, background_;
   bool averaged_ = false;
 };
