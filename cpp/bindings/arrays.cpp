@@ -20,25 +20,22 @@ bool put_any(Arrays& arrays, const std::string& name, const py::handle& values,
   return (put_if_type<T>(arrays, name, values) || ...);
 }
 
-template <class T>
-Span<const T> view_of(const Input<T>& values) {
-  return {values.data(), static_cast<size_t>(values.size())};
-}
-
 Corpus view_corpus(size_t n_words, const Input<uint32_t>& words, const Input<uint8_t>& links,
                    const Input<int64_t>& sentence_starts, const Input<int64_t>& document_starts) {
-  const std::shared_ptr<const py::tuple> owner(
-      new py::tuple(py::make_tuple(words, links, sentence_starts, document_starts)),
-      [](const py::tuple* held) {
-        const py::gil_scoped_acquire gil;
-        delete held;
-      });
+  const auto owner = share(py::make_tuple(words, links, sentence_starts, document_starts));
   return Corpus(
       {n_words, view_of(words), view_of(links), view_of(sentence_starts), view_of(document_starts)},
       owner);
 }
 
 }  // namespace
+
+std::shared_ptr<const py::object> share(py::object object) {
+  return {new py::object(std::move(object)), [](const py::object* held) {
+            const py::gil_scoped_acquire gil;
+            delete held;
+          }};
+}
 
 py::dict to_dict(const Arrays& arrays) {
   py::dict dict;

@@ -25,15 +25,23 @@ std::vector<T> to_vector(const Input<T>& values) {
   return {values.data(), values.data() + values.size()};
 }
 
+template <class T>
+Span<const T> view_of(const Input<T>& values) {
+  return {values.data(), static_cast<size_t>(values.size())};
+}
+
+/// A reference that may be dropped without the GIL.
+std::shared_ptr<const py::object> share(py::object object);
+
 /// A numpy array that keeps `values` alive, without a copy.
 template <class T>
-py::array_t<T> to_numpy(Arrays::Shared<T> values) {
+py::array_t<T> to_numpy(const Arrays::Shared<T>& values) {
   auto holder = std::make_unique<Arrays::Shared<T>>(values);
   const py::capsule owner(holder.get(), [](void* held) {
     const std::unique_ptr<Arrays::Shared<T>> released(static_cast<Arrays::Shared<T>*>(held));
   });
-  static_cast<void>(holder.release());
-  return py::array_t<T>(static_cast<py::ssize_t>(values->size()), values->data(), owner);
+  const std::vector<T>& held = **holder.release();  // the capsule owns it now
+  return py::array_t<T>(static_cast<py::ssize_t>(held.size()), held.data(), owner);
 }
 
 template <class T>

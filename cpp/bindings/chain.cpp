@@ -7,6 +7,31 @@
 namespace galpi::python {
 namespace {
 
+// Wraps an object with `rank`, `size` and exchange(list of bytes) -> list of bytes.
+class PythonPeers final : public Peers {
+ public:
+  explicit PythonPeers(const py::object& peers)
+      : peers_(share(peers)),
+        rank_(peers.attr("rank").cast<size_t>()),
+        size_(peers.attr("size").cast<size_t>()) {
+    if (rank_ >= size_) throw py::value_error("a peer's rank must be below the number of peers");
+  }
+
+  size_t rank() const override { return rank_; }
+  size_t size() const override { return size_; }
+
+  std::vector<std::string> exchange(std::vector<std::string> messages) override {
+    const py::gil_scoped_acquire gil;
+    py::list sent;
+    for (const std::string& message : messages) sent.append(py::bytes(message));
+    return peers_->attr("exchange")(sent).cast<std::vector<std::string>>();
+  }
+
+ private:
+  std::shared_ptr<const py::object> peers_;
+  size_t rank_, size_;
+};
+
 // Takes the GIL only now and then: to let Ctrl-C through, and to report the sweeps done.
 void train(Chain& chain, std::optional<uint32_t> n_sweeps, const py::object& report) {
   using Clock = std::chrono::steady_clock;
@@ -36,9 +61,14 @@ void bind_chain(py::module_& module) {
       .value("exact", Schedule::kExact);
 
   py::class_<SamplerOptions>(module, "SamplerOptions")
-      .def(py::init([](uint64_t seed, size_t n_threads, bool learn_priors, Schedule schedule) {
-        return SamplerOptions{seed, n_threads, learn_priors, schedule};
+      .def(py::init([](uint64_t seed, size_t n_threads, bool learn_priors, Schedule schedule,
+                       const py::object& peers) {
+        return SamplerOptions{seed, n_threads, learn_priors, schedule,
+                              peers.is_none() ? nullptr : std::make_shared<PythonPeers>(peers)};
       }));
+  module.def("share_documents", [](const Input<int64_t>& lengths, size_t most_peers) {
+    return share_documents(view_of(lengths), most_peers);
+  });
 
   py::class_<Chain>(module, "Chain")
       .def_readonly_static("TRACE_INTERVAL", &Chain::kTraceInterval)

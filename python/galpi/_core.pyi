@@ -1,5 +1,5 @@
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,9 +31,24 @@ class Corpus:
 class Schedule:
     __members__: ClassVar[dict[str, Schedule]]
 
+class Peers(Protocol):
+    @property
+    def rank(self) -> int: ...
+    @property
+    def size(self) -> int: ...
+    def exchange(self, messages: list[bytes], /) -> list[bytes]: ...
+
+def share_documents(lengths: NDArray[np.int64], most_peers: int, /) -> list[int]: ...
+
 class SamplerOptions:
     def __init__(
-        self, seed: int, n_threads: int, learn_priors: bool, schedule: Schedule, /
+        self,
+        seed: int,
+        n_threads: int,
+        learn_priors: bool,
+        schedule: Schedule,
+        peers: Peers | None,
+        /,
     ) -> None: ...
 
 class Chain:

@@ -255,3 +255,8 @@ def test_bad_input_names_the_cause(build, message):
 def test_only_plurals_lose_their_ending():
     corpus = Corpus.from_keywords([["친구들", "유튜버들", "영유아들", "아들", "스캔들", "허들"]])
     assert corpus.tokens(0) == ["친구", "유튜버", "영유아", "아들", "스캔들", "허들"]
+
+
+def test_copies_are_found_among_articles_that_repeat_one_word():
+    documents = [["a"] * 3 + [f"w{row}-{at}" for at in range(9)] for row in range(8)]
+    assert Corpus.from_tokens(documents * 2, reprints=True).original.tolist() == [*range(8)] * 2

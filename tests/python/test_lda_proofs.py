@@ -7,6 +7,8 @@ from scipy.special import gammaln, logsumexp, softmax
 
 import galpi
 from corpora.planted import match_topics, plant
+from galpi import _core
+from model_cases import assert_same_fit
 from proofs import SIGNIFICANCE, count_tables, final_states, log_polya, p_value, start_chain
 
 TINY = [["a", "a", "b"], [], ["b", "c"]]
@@ -98,6 +100,61 @@ def test_tables_and_likelihood_equal_a_recount(n_topics, schedule):
     np.testing.assert_array_equal(estimate["word_topic"], by_word.T.ravel())
     expected = log_joint(corpus, state["topics"], state["alpha"], state["eta"][0])
     assert chain.log_likelihood() == pytest.approx(expected / len(state["topics"]), rel=1e-9)
+
+
+@pytest.fixture(scope="module")
+def many_topics():
+    """With the fast schedule, this corpus and this many topics get the sparse kernel."""
+    documents = plant(30, 500, n_words=800, mean_length=40).documents
+    corpus = galpi.Corpus.from_tokens([[], *documents, ["w000"] * 900, ["w001"]])
+    return corpus, {"n_topics": 400, "alpha": np.linspace(0.002, 0.03, 400), "eta": 0.02}
+
+
+def test_the_sparse_kernel_matches_the_exact_sweep(many_topics):
+    corpus, settings = many_topics
+    chain = start_chain(galpi.LDA(**settings, **FIXED), corpus)
+    chain.train(1000)
+    settled = chain.state()
+    means = {}
+    for schedule, seed in product(("fast", "exact"), range(3)):
+        model = galpi.LDA(schedule=schedule, random_state=seed, **settings, **FIXED)
+        chain = start_chain(model, corpus)
+        chain.restore(settled)
+        chain.train(150)
+        means.setdefault(schedule, []).append(chain.state()["trace"][102:].mean())
+    assert np.mean(means["fast"]) == pytest.approx(np.mean(means["exact"]), abs=0.01)
+
+
+def test_the_sparse_kernel_draws_from_the_prior_where_it_should():
+    """Words that occur once tell nothing, so their documents follow the prior."""
+    alpha = np.linspace(0.001, 0.004, 400)
+    documents = [[f"w{2 * d}", f"w{2 * d + 1}"] for d in range(9000)]
+    chain = start_chain(
+        galpi.LDA(400, alpha=alpha, eta=30, **FIXED), galpi.Corpus.from_tokens(documents)
+    )
+    chain.train(30)
+    topics = chain.state()["topics"].reshape(-1, 2)
+    together = np.sum(alpha * (alpha + 1)) / (alpha.sum() * (alpha.sum() + 1))
+    assert np.mean(topics[:, 0] == topics[:, 1]) == pytest.approx(together, abs=0.03)
+    assert topics.mean() == pytest.approx(alpha @ np.arange(400) / alpha.sum(), abs=7)
+
+
+def test_the_sparse_kernel_keeps_its_counts_and_its_bits(many_topics):
+    corpus, settings = many_topics
+    whole = galpi.LDA(n_sweeps=40, n_jobs=1, **settings).fit(corpus)
+    before = galpi.simd_level()
+    for level, n_jobs in (("avx2", 2), ("baseline", 3)):
+        _core.limit_simd_level(level)
+        try:
+            parts = galpi.LDA(n_sweeps=17, n_jobs=n_jobs, **settings).fit(corpus).resume(corpus, 23)
+        finally:
+            _core.limit_simd_level(before)
+        assert_same_fit(parts, whole)
+    chain = start_chain(galpi.LDA(**settings), corpus)
+    chain.train(12)
+    by_document, by_word = count_tables(corpus, chain.state()["topics"], 400)
+    np.testing.assert_array_equal(chain.current_estimate()["doc_topic"], by_document.ravel())
+    np.testing.assert_array_equal(chain.current_estimate()["word_topic"], by_word.T.ravel())
 
 
 def test_learned_priors_maximise_the_likelihood_and_find_the_truth():

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "galpi/arrays.hpp"
+#include "galpi/peers.hpp"
 
 namespace galpi {
 
@@ -13,12 +15,13 @@ enum class Schedule : uint8_t {
   kExact,      ///< one token at a time, on one thread
 };
 
-/// What every model takes. The result depends on everything here except n_threads.
+/// What every model takes. The result depends on everything here except n_threads and peers.
 struct SamplerOptions {
   uint64_t seed = 0;
   size_t n_threads = 1;
   bool learn_priors = true;
   Schedule schedule = Schedule::kAutomatic;
+  std::shared_ptr<Peers> peers = nullptr;  ///< for LDA, HDP and CTM on several machines
 };
 
 /// A model's Markov chain on one corpus, as the training loop sees it. Sweeps count from 1.

@@ -19,16 +19,17 @@ std::vector<Histogram> document_histograms(double* numbers, const std::vector<do
 }
 
 // The histogram of the cells, room for that of the topics' totals, and the totals.
-std::vector<double> count_cells(const Table<Count>& words, double eta, ThreadPool& pool) {
+std::vector<double> count_cells(const WordEvidence::Rows& row_of, size_t n_words, size_t n_topics,
+                                double eta, ThreadPool& pool) {
   constexpr size_t kChunks = 16, kTotals = 2 * Histogram::kSize;
-  return pool.sum(kChunks, kTotals + words.n_columns(), [&](size_t chunk, double* numbers) {
+  return pool.sum(kChunks, kTotals + n_topics, [&](size_t chunk, double* numbers) {
     Histogram cells(numbers, eta);
-    NonzeroColumns nonzero(words);
-    const size_t end = words.n_rows() * (chunk + 1) / kChunks;
-    for (size_t row = words.n_rows() * chunk / kChunks; row < end; ++row) {
-      for (const uint32_t k : nonzero.of(row)) {
-        cells.add(words[row][k]);
-        numbers[kTotals + k] += words[row][k];
+    NonzeroFinder nonzero;
+    for (size_t w = n_words * chunk / kChunks; w < n_words * (chunk + 1) / kChunks; ++w) {
+      const Count* row = row_of(w);
+      for (const uint32_t k : nonzero.of(row, padded(n_topics))) {
+        cells.add(row[k]);
+        numbers[kTotals + k] += row[k];
       }
     }
   });
@@ -42,9 +43,10 @@ DocumentEvidence::DocumentEvidence(const TopicCounts& counts, std::vector<double
   const size_t size = (alpha_.size() + 1) * Histogram::kSize;
   numbers_ = tiles.sum_blocks(size, [&](size_t block, double* numbers) {
     std::vector<Histogram> histograms = document_histograms(numbers, alpha_);
-    NonzeroColumns nonzero(counts.documents());
+    NonzeroFinder nonzero;
     for (size_t d = tiles.first_document(block); d < tiles.first_document(block + 1); ++d) {
-      for (const uint32_t k : nonzero.of(d)) histograms[k].add(counts.documents()[d][k]);
+      const Count* row = counts.document(d);
+      for (const uint32_t k : nonzero.of(row, counts.stride())) histograms[k].add(row[k]);
       histograms.back().add(static_cast<int64_t>(counts.corpus().length(d)));
     }
   });
@@ -62,9 +64,18 @@ std::vector<double> DocumentEvidence::fitted_alpha() const {
 }
 
 WordEvidence::WordEvidence(const Table<Count>& words, double eta, ThreadPool& pool)
+    : WordEvidence([&](size_t w) { return words[w]; }, words.n_rows(), words.n_columns(), eta,
+                   pool) {}
+
+WordEvidence::WordEvidence(const TopicCounts& counts, double eta)
+    : WordEvidence([&](size_t row) { return counts.word(counts.tiles().word_of(row)); },
+                   counts.corpus().n_words(), counts.n_topics(), eta, counts.tiles().pool()) {}
+
+WordEvidence::WordEvidence(const Rows& row_of, size_t n_words, size_t n_topics, double eta,
+                           ThreadPool& pool)
     : eta_(eta),
-      n_words_(words.n_rows()),
-      numbers_(count_cells(words, eta, pool)),
+      n_words_(n_words),
+      numbers_(count_cells(row_of, n_words, n_topics, eta, pool)),
       cells_(numbers_.data(), eta),
       totals_(numbers_.data() + Histogram::kSize, eta * n_words_) {
   for (size_t i = 2 * Histogram::kSize; i < numbers_.size(); ++i) {

@@ -25,10 +25,11 @@ class DocumentEvidence {
 
 class WordEvidence {
  public:
+  using Rows = std::function<const Count*(size_t)>;
+
   /// From a row per word and a column per topic.
   WordEvidence(const Table<Count>& words, double eta, ThreadPool& pool);
-  WordEvidence(const TopicCounts& counts, double eta)
-      : WordEvidence(counts.words(), eta, counts.tiles().pool()) {}
+  WordEvidence(const TopicCounts& counts, double eta);
   WordEvidence(const WordEvidence&) = delete;
   WordEvidence& operator=(const WordEvidence&) = delete;
 
@@ -37,6 +38,8 @@ class WordEvidence {
   double fitted_eta() const { return fit_symmetric_prior(eta_, n_words_, cells_, totals_); }
 
  private:
+  WordEvidence(const Rows& row_of, size_t n_words, size_t n_topics, double eta, ThreadPool& pool);
+
   double eta_;
   size_t n_words_;
   std::vector<double> numbers_;

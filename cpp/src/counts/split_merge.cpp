@@ -4,28 +4,30 @@
 #include <numeric>
 #include <utility>
 
+#include "counts/word_traffic.hpp"
 #include "math/special.hpp"
 
 namespace galpi {
 
-SplitMerge::SplitMerge(const Corpus& corpus, std::vector<Topic> topics, std::vector<double> weights,
-                       const Priors& priors)
-    : corpus_(corpus),
+SplitMerge::SplitMerge(const TopicCounts& counts, std::vector<double> weights, const Priors& priors)
+    : corpus_(gather_corpus(counts.corpus(), counts.tiles().team())),
+      first_own_(counts.tiles().tokens_before()),
+      n_own_(counts.corpus().n_tokens()),
       priors_(priors),
-      topics_(std::move(topics)),
+      topics_(counts.tiles().team().gather(counts.assignments())),
       weights_(std::move(weights)),
       members_(weights_.size()),
-      by_word_(corpus.n_tokens()),
-      word_starts_(corpus.n_words() + 2),
-      word_counts_(corpus.n_words()) {
-  for (size_t d = 0; d < corpus.n_documents(); ++d) {
-    document_of_.resize(corpus.first_token(d + 1), d);
+      by_word_(corpus_.n_tokens()),
+      word_starts_(corpus_.n_words() + 2),
+      word_counts_(corpus_.n_words()) {
+  for (size_t d = 0; d < corpus_.n_documents(); ++d) {
+    document_of_.resize(corpus_.first_token(d + 1), d);
   }
-  for (const uint32_t word : corpus.words()) ++word_starts_[word + 2];
+  for (const uint32_t word : corpus_.words()) ++word_starts_[word + 2];
   std::partial_sum(word_starts_.begin(), word_starts_.end(), word_starts_.begin());
-  for (Token token = 0; token < corpus.n_tokens(); ++token) {
+  for (Token token = 0; token < corpus_.n_tokens(); ++token) {
     members_[topics_[token]].push_back(token);
-    by_word_[word_starts_[corpus.words()[token] + 1]++] = token;
+    by_word_[word_starts_[corpus_.words()[token] + 1]++] = token;
   }
 }
 

@@ -20,9 +20,9 @@ class SplitMerge {
     double alpha, gamma, eta;
   };
 
-  /// `weights` has the global weight of each topic that holds tokens.
-  SplitMerge(const Corpus& corpus, std::vector<Topic> topics, std::vector<double> weights,
-             const Priors& priors);
+  /// `weights` has the global weight of each topic that holds tokens. In a team, every peer gathers
+  /// the whole corpus and makes the same moves.
+  SplitMerge(const TopicCounts& counts, std::vector<double> weights, const Priors& priors);
 
   /// Proposes one move, and returns the tokens that it looked at.
   size_t propose(Random& random);
@@ -32,7 +32,8 @@ class SplitMerge {
   /// topic while another has two.
   void trade(Random& random);
 
-  const std::vector<Topic>& topics() const { return topics_; }
+  /// Of this peer's tokens.
+  Span<const Topic> topics() const { return {topics_.data() + first_own_, n_own_}; }
   /// A split appends a topic. A merge leaves the smaller of its two empty.
   const std::vector<double>& weights() const { return weights_; }
   /// The topics that accepted moves have changed.
@@ -70,7 +71,8 @@ class SplitMerge {
                            double weight, double share, const Choose& choose);
   void move(const std::vector<Token>& tokens, Topic to);
 
-  const Corpus& corpus_;
+  Corpus corpus_;
+  size_t first_own_, n_own_;
   Priors priors_;
   std::vector<Topic> topics_, changed_;
   std::vector<double> weights_;

@@ -60,19 +60,27 @@ class Table {
 };
 
 /// Lists the columns in which a row of counts is not zero. Most cells are.
-class NonzeroColumns {
+class NonzeroFinder {
  public:
-  explicit NonzeroColumns(const Table<Count>& table) : table_(table), columns_(table.stride()) {}
-
-  /// Valid until the next call.
-  Span<const uint32_t> of(size_t row) {
-    const simd::NonzeroTask task{table_[row], table_.stride(), columns_.data()};
-    return {columns_.data(), simd::run(task)};
+  /// The result is valid until the next call.
+  Span<const uint32_t> of(const Count* row, size_t stride) {
+    columns_.resize(stride);
+    return {columns_.data(), simd::run(simd::NonzeroTask{row, stride, columns_.data()})};
   }
 
  private:
-  const Table<Count>& table_;
   std::vector<uint32_t> columns_;
+};
+
+/// The same, for the rows of one table.
+class NonzeroColumns {
+ public:
+  explicit NonzeroColumns(const Table<Count>& table) : table_(table) {}
+  Span<const uint32_t> of(size_t row) { return finder_.of(table_[row], table_.stride()); }
+
+ private:
+  const Table<Count>& table_;
+  NonzeroFinder finder_;
 };
 
 }  // namespace galpi

@@ -44,7 +44,7 @@ class TopicAverages {
  private:
   struct DocumentRow {
     const TopicCounts& counts;
-    const Count* operator()(size_t d) const { return counts.documents()[d]; }
+    const Count* operator()(size_t d) const { return counts.document(d); }
   };
   struct WordRow {
     const TopicCounts& counts;

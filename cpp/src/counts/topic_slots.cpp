@@ -28,7 +28,7 @@ void TopicSlots::release_dead() {
   }
 }
 
-void TopicSlots::assign(const std::vector<Topic>& topics, size_t n_slots,
+void TopicSlots::assign(Span<const Topic> topics, size_t n_slots,
                         const std::vector<Topic>& changed) {
   counts_.assign(topics, n_slots);
   std::vector<Topic> all(size());
@@ -38,7 +38,10 @@ void TopicSlots::assign(const std::vector<Topic>& topics, size_t n_slots,
 }
 
 void TopicSlots::rearrange(const std::vector<Topic>& kept, size_t n_slots) {
-  counts_.keep_topics(kept, n_slots);
+  std::vector<Topic> renamed(size()), topics = counts_.assignments();
+  for (size_t slot = 0; slot < kept.size(); ++slot) renamed[kept[slot]] = slot;
+  for (Topic& topic : topics) topic = renamed[topic];
+  counts_.assign(topics, n_slots);
   resize(kept, n_slots);
 }
 

@@ -38,7 +38,7 @@ class TopicSlots {
 
   /// Replaces the assignments, which may use slots up to n_slots. The changed slots' averages
   /// start again.
-  void assign(const std::vector<Topic>& topics, size_t n_slots, const std::vector<Topic>& changed);
+  void assign(Span<const Topic> topics, size_t n_slots, const std::vector<Topic>& changed);
 
   /// Keeps these slots, in this order, and adds empty ones up to n_slots.
   void rearrange(const std::vector<Topic>& kept, size_t n_slots);

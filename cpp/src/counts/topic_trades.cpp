@@ -105,8 +105,8 @@ void SplitMerge::trade(Random& random) {
 void trade_topics(TopicCounts& counts, uint64_t seed, uint32_t sweep, std::vector<double>& alpha,
                   double eta) {
   const bool due = sweep % 40 == 25 && sweep < 200;
-  if (!due || counts.corpus().n_tokens() > kMostTokensForTrades) return;
-  SplitMerge moves(counts.corpus(), counts.assignments(), alpha, {1, 1, eta});
+  if (!due || counts.tiles().n_tokens() > kMostTokensForTrades) return;
+  SplitMerge moves(counts, alpha, {1, 1, eta});
   Random random(seed, sweep, Purpose::kMoves, 0);
   moves.trade(random);
   if (moves.changed().empty()) return;

@@ -63,7 +63,7 @@ class CtmSampler final : public Sampler {
         prior_(prior_of(options)),
         current_(prior_),
         eta_(options.eta),
-        counts_(corpus, n_topics_, options),
+        counts_(corpus, n_topics_, options, TopicCounts::Kernel::kDense),
         logits_(corpus.n_documents(), n_topics_),
         shares_(corpus.n_documents(), n_topics_),
         share_average_(corpus.n_documents(), n_topics_),
@@ -100,15 +100,15 @@ class CtmSampler final : public Sampler {
   double log_likelihood() const override {
     const Tiles& tiles = counts_.tiles();
     const std::vector<double> of_topics = tiles.sum_blocks(1, [&](size_t block, double* sum) {
-      NonzeroColumns nonzero(counts_.documents());
+      NonzeroFinder nonzero;
       for (size_t d = tiles.first_document(block); d < tiles.first_document(block + 1); ++d) {
-        for (const uint32_t k : nonzero.of(d)) {
-          *sum += counts_.documents()[d][k] * math::log(shares_[d][k]);
+        const Count* row = counts_.document(d);
+        for (const uint32_t k : nonzero.of(row, counts_.stride())) {
+          *sum += row[k] * math::log(shares_[d][k]);
         }
       }
     });
-    return (of_topics[0] + WordEvidence(counts_, eta_).log_likelihood()) /
-           counts_.corpus().n_tokens();
+    return (of_topics[0] + WordEvidence(counts_, eta_).log_likelihood()) / tiles.n_tokens();
   }
 
   void update_averages(float weight) override {
@@ -177,9 +177,10 @@ class CtmSampler final : public Sampler {
       for (size_t first = tiles.first_document(block); first < end; first += simd::kLanes) {
         const size_t size = std::min(simd::kLanes, end - first);
         for (size_t lane = 0; lane < size; ++lane) {
+          const Count* row = counts_.document(first + lane);
           for (size_t k = 0; k < n_topics_; ++k) {
             panel.logits[k][lane] = logits_[first + lane][k];
-            panel.counts[k][lane] = counts_.documents()[first + lane][k];
+            panel.counts[k][lane] = row[k];
           }
         }
         current_.update(panel, random);

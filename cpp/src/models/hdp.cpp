@@ -65,7 +65,7 @@ class HdpSampler final : public Sampler {
   double log_likelihood() const override {
     return (DocumentEvidence(counts(), topic_priors()).log_likelihood() +
             WordEvidence(counts(), eta_).log_likelihood()) /
-           counts().corpus().n_tokens();
+           counts().tiles().n_tokens();
   }
 
   void update_averages(float weight) override { slots_.update_averages(weight); }
@@ -116,10 +116,11 @@ class HdpSampler final : public Sampler {
     const Tiles& tiles = counts().tiles();
     return tiles.sum_blocks(priors.size() + 1, [&](size_t block, double* sums) {
       Random random(options_.seed, sweep, Purpose::kDocuments, block);
-      NonzeroColumns nonzero(counts().documents());
+      NonzeroFinder nonzero;
       for (size_t d = tiles.first_document(block); d < tiles.first_document(block + 1); ++d) {
-        const Count* row = counts().documents()[d];
-        for (const uint32_t k : nonzero.of(d)) sums[k] += random.tables(row[k], priors[k]);
+        const Count* row = counts().document(d);
+        for (const uint32_t k : nonzero.of(row, counts().stride()))
+          sums[k] += random.tables(row[k], priors[k]);
         const size_t length = counts().corpus().length(d);
         if (learning && length > 0) sums[priors.size()] += random.log_of_beta(alpha_, length);
       }
@@ -148,12 +149,12 @@ class HdpSampler final : public Sampler {
   // While warming up, moves go on until they have cost some sweeps. After that their number is
   // fixed, since a number that depended on the state would bias the chain.
   void split_and_merge(uint32_t sweep) {
-    const Corpus& corpus = counts().corpus();
-    const uint32_t interval = corpus.n_tokens() < 1'000'000 ? 10 : 50;
-    if (sweep == 0 || sweep % interval != 0 || corpus.n_tokens() > kMostTokensForMoves) return;
+    const size_t n_tokens = counts().tiles().n_tokens();
+    const uint32_t interval = n_tokens < 1'000'000 ? 10 : 50;
+    if (sweep == 0 || sweep % interval != 0 || n_tokens > kMostTokensForMoves) return;
     const bool warming_up = sweep <= kWarmUpSweeps;
-    const size_t budget = warming_up ? 2 * corpus.n_tokens() + 2'000'000 : SIZE_MAX;
-    SplitMerge moves(corpus, counts().assignments(), weights_, {alpha_, gamma_, eta_});
+    const size_t budget = warming_up ? 2 * n_tokens + 2'000'000 : SIZE_MAX;
+    SplitMerge moves(counts(), weights_, {alpha_, gamma_, eta_});
     Random random(options_.seed, sweep, Purpose::kMoves, 0);
     for (size_t left = warming_up ? 300 : 10, work = 0; left > 0 && work < budget; --left) {
       work += moves.propose(random);

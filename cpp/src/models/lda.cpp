@@ -17,13 +17,16 @@
 namespace galpi {
 namespace {
 
+using Kernel = TopicCounts::Kernel;
+
 class LdaSampler final : public Sampler {
  public:
   LdaSampler(const Corpus& corpus, const LdaOptions& options)
       : options_(options),
         alpha_(alpha_per_topic(options.alpha, options.n_topics)),
         eta_(options.eta),
-        counts_(corpus, options.n_topics, options),
+        counts_(corpus, options.n_topics, options,
+                options.prior_counts.empty() ? Kernel::kAutomatic : Kernel::kDense),
         averages_(counts_) {
     require_prior("eta", eta_);
     if (options.prior_counts.empty()) return;
@@ -48,7 +51,7 @@ class LdaSampler final : public Sampler {
   double log_likelihood() const override {
     const double total = DocumentEvidence(counts_, alpha_).log_likelihood() +
                          WordEvidence(counts_, eta_).log_likelihood() - prior_log_likelihood();
-    return total / counts_.corpus().n_tokens();
+    return total / counts_.tiles().n_tokens();
   }
 
   void update_averages(float weight) override { averages_.update(weight); }
@@ -87,7 +90,8 @@ class LdaSampler final : public Sampler {
     const size_t n_topics = options_.n_topics;
     std::vector<Topic> topics(corpus.n_tokens());
     counts_.tiles().pool().for_each(corpus.n_documents(), [&](size_t d) {
-      Random random(options_.seed, 0, Purpose::kDocuments, d);
+      Random random(options_.seed, 0, Purpose::kDocuments,
+                    counts_.tiles().tokens_before() + corpus.first_token(d));
       std::vector<double> weights(n_topics);
       for (size_t i = corpus.first_token(d); i < corpus.first_token(d + 1); ++i) {
         const Count* seen = &options_.prior_counts[corpus.words()[i] * n_topics];

@@ -100,8 +100,8 @@ void ThreadPool::for_ranges(size_t n_items, size_t chunk,
            [&](size_t i) { task(i * chunk, std::min(n_items, (i + 1) * chunk)); });
 }
 
-std::vector<double> ThreadPool::sum(size_t n_tasks, size_t size,
-                                    const std::function<void(size_t, double*)>& task) {
+std::vector<double> ThreadPool::rows(size_t n_tasks, size_t size,
+                                     const std::function<void(size_t, double*)>& task) {
   std::vector<double> rows(n_tasks * size);
   for_each(n_tasks, [&](size_t i) {
     // Apart from the others, or small rows would share cache lines.
@@ -109,7 +109,12 @@ std::vector<double> ThreadPool::sum(size_t n_tasks, size_t size,
     task(i, own.data());
     std::copy(own.begin(), own.end(), rows.data() + i * size);
   });
-  return sum_rows(rows, size);
+  return rows;
+}
+
+std::vector<double> ThreadPool::sum(size_t n_tasks, size_t size,
+                                    const std::function<void(size_t, double*)>& task) {
+  return sum_rows(rows(n_tasks, size, task), size);
 }
 
 std::vector<double> sum_rows(const std::vector<double>& rows, size_t size) {

@@ -27,7 +27,11 @@ class ThreadPool {
   /// Calls task(first, last) for consecutive ranges of `chunk` items.
   void for_ranges(size_t n_items, size_t chunk, const std::function<void(size_t, size_t)>& task);
 
-  /// Each task adds to its own `size` zeros. Returns their sum, taken in task order.
+  /// Each task adds to its own `size` zeros. Returns them, end to end.
+  std::vector<double> rows(size_t n_tasks, size_t size,
+                           const std::function<void(size_t, double*)>& task);
+
+  /// The same, added up in task order.
   std::vector<double> sum(size_t n_tasks, size_t size,
                           const std::function<void(size_t, double*)>& task);
 

@@ -43,32 +43,29 @@ std::vector<size_t> sort_by_key(size_t n_keys, const Visit& visit, std::vector<E
 
 class Batcher {
  public:
-  Batcher(const Corpus& corpus, const std::vector<int64_t>& word_counts, const Tiles& tiles,
-          size_t block)
+  Batcher(const Corpus& corpus, const Tiles& tiles, size_t block)
       : corpus_(corpus),
-        word_counts_(word_counts),
         tiles_(tiles),
         first_document_(tiles.first_document(block)),
         n_documents_(tiles.first_document(block + 1) - first_document_),
         words_(corpus.words().slice(corpus.first_token(first_document_),
                                     corpus.first_token(first_document_ + n_documents_))),
-        document_turns_(n_documents_) {
-    require(words_.size() <= UINT32_MAX, "a block of documents has more than 2^32 tokens");
-  }
+        document_turns_(n_documents_) {}
 
-  TokenBatches run(size_t strip_documents, std::vector<uint32_t>* positions) {
+  TokenBatches run(size_t strip_documents, std::vector<uint32_t>& positions) {
     const size_t n_strips = (n_documents_ + strip_documents - 1) / strip_documents;
     const std::vector<size_t> starts = sort_into_strips(strip_documents, n_strips);
     result_.strips_per_tile = n_strips;
     result_.tokens.resize(words_.size() + simd::kSlotPadding);
-    if (positions) positions->resize(words_.size());
+    positions.resize(words_.size());
     for (size_t s = 0; s + 1 < starts.size(); ++s) {
       const size_t first_document = s % n_strips * strip_documents;
       const size_t first_batch = result_.batch_sizes.size();
       const size_t first_row = tiles_.first_row(s / n_strips);
-      result_.strips.push_back({first_document_ + first_document, starts[s], first_batch});
       const auto strip = Span<const Entry>(entries_).slice(starts[s], starts[s + 1]);
       const std::vector<uint32_t> batch_of = fill_batches(strip);
+      result_.strips.push_back({first_document_ + first_document, starts[s], strip.size(),
+                                first_batch, result_.batch_sizes.size() - first_batch});
       std::vector<size_t> next_slot = {starts[s]};
       for (size_t batch = first_batch; batch < result_.batch_sizes.size(); ++batch) {
         next_slot.push_back(next_slot.back() + result_.batch_sizes[batch]);
@@ -77,10 +74,9 @@ class Batcher {
         const size_t slot = next_slot[batch_of[i] - first_batch]++;
         const size_t row = tiles_.row_of(words_[strip[i].position]) - first_row;
         result_.tokens[slot] = row << simd::kDocumentBits | (strip[i].document - first_document);
-        if (positions) (*positions)[slot] = strip[i].position;
+        positions[slot] = strip[i].position;
       }
     }
-    result_.strips.push_back({0, words_.size(), result_.batch_sizes.size()});
     return std::move(result_);
   }
 
@@ -120,7 +116,7 @@ class Batcher {
     std::vector<WordShare> shares(strip.size() + 1);
     for (size_t i = 0; i < strip.size(); ++i) {
       const uint32_t word = words_[strip[i].position];
-      const uint32_t word_allowance = allowance(word_counts_[word]);
+      const uint32_t word_allowance = allowance(tiles_.word_counts()[word]);
       DocumentTurn& turn = document_turns_[strip[i].document];
       size_t batch = std::max<size_t>(first_open, turn.batch);
       for (; batch < sizes.size(); ++batch) {
@@ -142,7 +138,6 @@ class Batcher {
   }
 
   const Corpus& corpus_;
-  const std::vector<int64_t>& word_counts_;
   const Tiles& tiles_;
   size_t first_document_, n_documents_;
   Span<const uint32_t> words_;
@@ -153,10 +148,9 @@ class Batcher {
 
 }  // namespace
 
-TokenBatches batch_tokens(const Corpus& corpus, const std::vector<int64_t>& word_counts,
-                          const Tiles& tiles, size_t block, size_t strip_documents,
-                          std::vector<uint32_t>* positions) {
-  return Batcher(corpus, word_counts, tiles, block).run(strip_documents, positions);
+TokenBatches batch_tokens(const Corpus& corpus, const Tiles& tiles, size_t block,
+                          size_t strip_documents, std::vector<uint32_t>& positions) {
+  return Batcher(corpus, tiles, block).run(strip_documents, positions);
 }
 
 }  // namespace galpi

@@ -17,20 +17,21 @@ namespace galpi {
 /// document or a rare word, and at most one in 64 of any other's.
 struct TokenBatches {
   struct Strip {
-    size_t first_document, first_slot, first_batch;
+    size_t first_document, first_slot, n_slots, first_batch, n_batches;
   };
 
   size_t strips_per_tile = 0;
-  std::vector<Strip> strips;  ///< tile by tile, and one more for the end
+  std::vector<Strip> strips;  ///< tile by tile
   std::vector<uint8_t> batch_sizes;
   std::vector<simd::Token> tokens;  ///< a slot per token, and padding that the kernel may read
 
-  size_t n_slots() const { return strips.back().first_slot; }
+  Span<const Strip> strips_of(size_t word_block) const {
+    return {strips.data() + word_block * strips_per_tile, strips_per_tile};
+  }
 };
 
-/// If `positions` is given, it receives each slot's place among the block's tokens as read.
-TokenBatches batch_tokens(const Corpus& corpus, const std::vector<int64_t>& word_counts,
-                          const Tiles& tiles, size_t block, size_t strip_documents,
-                          std::vector<uint32_t>* positions = nullptr);
+/// `positions` receives each slot's place among the block's tokens as read.
+TokenBatches batch_tokens(const Corpus& corpus, const Tiles& tiles, size_t block,
+                          size_t strip_documents, std::vector<uint32_t>& positions);
 
 }  // namespace galpi

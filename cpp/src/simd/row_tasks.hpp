@@ -26,7 +26,7 @@ struct WeighTask {
   };
 
   const float* a;
-  const float* b;
+  const float* b;  ///< null for ones
   size_t stride;
   float uniform;
 

@@ -30,6 +30,8 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
     needs_order: ClassVar[bool] = False
     needs_sentences: ClassVar[bool] = False
 
+    _peers: "_core.Peers | None" = None  # set on a worker that shares the chain with others
+
     n_sweeps: int | None
     learn_priors: bool
     schedule: str
@@ -130,6 +132,7 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
             checks.thread_count(self.n_jobs),
             checks.flag("learn_priors", self.learn_priors) and learn_priors,
             checks.schedule(self.schedule),
+            self._peers,
         )
 
     def _open_chain(

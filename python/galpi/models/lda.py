@@ -1,7 +1,7 @@
 """Latent Dirichlet allocation."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from galpi import _core
 from galpi.archive import Arrays
 from galpi.corpus import Corpus
+from galpi.corpus.building import with_vocabulary
 from galpi.models import checks
 from galpi.models.base import TopicModel
 from galpi.models.fit import Floats
 from galpi.models.training import checked_corpus
 
-SeedWords = Mapping[int, Iterable[str]] | Sequence[Iterable[str]]
+SeedWords = Mapping[int, Collection[str]] | Sequence[Collection[str]]
 
 
 class LDA(TopicModel):
@@ -76,7 +77,10 @@ class LDA(TopicModel):
         if self.n_topics != fit.n_topics:
             raise ValueError(f"n_topics has changed from {fit.n_topics}. Set it back, or call fit.")
         known = fit.preparation.vocabulary
-        vocabulary = list(dict.fromkeys([*known, *checked_corpus(corpus).vocabulary]))
+        # The batch's own vocabulary may come from other steps, or be the model's own.
+        corpus = checked_corpus(corpus).prepared_as(fit.preparation)
+        found = with_vocabulary(fit.preparation, corpus._source).vocabulary
+        vocabulary = list(dict.fromkeys([*known, *found]))
         counts = np.zeros((len(vocabulary), fit.n_topics), np.int32)
         counts[: len(known)] = _whole_counts(fit.estimate["word_topic"].reshape(len(known), -1))
         inherited = {
@@ -120,15 +124,22 @@ def _whole_counts(averages: NDArray[np.float32]) -> Floats:
     return np.diff(np.rint(np.cumsum(averages, axis=1, dtype=np.float64)), axis=1, prepend=0)
 
 
+def _is_list(value: object) -> bool:
+    """An iterator is none: it would be spent before the model is saved or fitted again."""
+    return isinstance(value, Collection) and not isinstance(value, str)
+
+
 def _seed_word_numbers(
     seed_words: Any, vocabulary: list[str], n_topics: int
 ) -> list[tuple[int, list[int]]]:
+    if not _is_list(seed_words):
+        raise TypeError(f"seed_words needs a list of words for each topic, not {seed_words!r}.")
     index = {word: number for number, word in enumerate(vocabulary)}
     numbered = []
     for key, words in (
         seed_words if isinstance(seed_words, Mapping) else dict(enumerate(seed_words))
     ).items():
-        if isinstance(words, str) or not isinstance(words, Iterable):
+        if not _is_list(words) or not all(isinstance(word, str) for word in words):
             raise TypeError(f"seed_words needs a list of words for each topic, not {words!r}.")
         # A saved model's keys are text.
         key = int(key) if isinstance(key, str) and key.isdecimal() else key

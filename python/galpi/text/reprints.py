@@ -33,7 +33,8 @@ def find_originals(
     Only `rows` are compared, in that order, and only the first `n_eligible` can be originals.
     """
     numbers = numbering()
-    written = np.array([numbers["".join(term)] for term in terms.types], np.uint64)
+    # From 1: three zeros in a row would hash to 0, and be every minimum of a signature.
+    written = np.array([1 + numbers["".join(term)] for term in terms.types], np.uint64)
     arrays, starts = terms.arrays, terms.arrays.token_starts
     original = np.arange(len(arrays))
     eligible = np.zeros(len(arrays), np.bool_)

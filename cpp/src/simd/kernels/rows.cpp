@@ -22,7 +22,8 @@ WeighTask::Result WeighTask::run() const {
   Floats sum[kRegisters] = {};
   for (size_t group = 0; group < stride; group += kLanes) {
     for (size_t r = 0; r < kRegisters; ++r) {
-      sum[r] += load(a + group + r * kWidth) * load(b + group + r * kWidth);
+      const size_t k = group + r * kWidth;
+      sum[r] += b ? load(a + k) * load(b + k) : load(a + k);
     }
   }
   float before[kLanes + 1] = {};
@@ -35,7 +36,7 @@ WeighTask::Result WeighTask::run() const {
   float rest = target - before[lane];
   size_t topic = lane;
   for (size_t k = lane; k < stride; k += kLanes) {
-    const float weight = a[k] * b[k];
+    const float weight = b ? a[k] * b[k] : a[k];
     topic = (rest >= 0) & (weight > 0) ? k : topic;
     rest -= weight;
   }

@@ -45,6 +45,16 @@ inline Ints load(const uint16_t* from) {
 #endif
 }
 
+inline Floats gather(const float* values, Ints indices) {
+#if defined(__AVX512F__)
+  return _mm512_mask_i32gather_ps(Floats{}, 0xffff, (__m512i)indices, values, sizeof(float));
+#elif defined(__AVX2__)
+  return _mm256_i32gather_ps(values, (__m256i)indices, sizeof(float));
+#else
+  return Floats{values[indices[0]], values[indices[1]], values[indices[2]], values[indices[3]]};
+#endif
+}
+
 template <class Vector>
 inline void store(void* to, Vector vector) {
   __builtin_memcpy(to, &vector, sizeof vector);
