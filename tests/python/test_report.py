@@ -88,6 +88,20 @@ def test_a_large_corpus_gets_fewer_refits(sections, monkeypatch, runs, expected)
     assert "under 2 other random seeds" in sections(model, corpus, n_seeds=2)["quality"]
 
 
+def test_figures_show_neither_chance_differences_nor_stray_dates():
+    dates = [pd.Timestamp("1994-05-28"), *fitted()[1].metadata["date"][1:]]
+    corpus = corpus_with(press=[f"신문 {n % 16}" for n in range(600)], date=dates)
+    study = galpi.Study(fitted()[0], corpus, freq="month")
+
+    def values(study, figure, field):
+        return {row[field] for row in study.figure(figure).spec["datasets"]["rows"]}
+
+    assert values(study, "comparison", "gap") == {0}
+    assert max(values(galpi.Study(*fitted()), "comparison", "gap")) > 0.1
+    assert min(values(study, "trends", "date")) == "2024-01-01"
+    assert min(values(study, "volume", "date")) == "1994-05-01"
+
+
 def test_both_languages_have_every_phrase():
     def phrases(language):
         file = resources.files("galpi.reporting") / "languages" / f"{language}.toml"

@@ -110,3 +110,5 @@ def _print(result: "SearchResult") -> None:
     shown[""] = ["recommended" * (n == result.best_n_topics) for n in table["n_topics"]]
     print_table(shown, numbers=_SHOWN)
     print(f"\n{result.reason}")
+    if table["score"].idxmax() != table["n_topics"].eq(result.best_n_topics).idxmax():
+        print("Of numbers that score or predict about equally well, the smallest is preferred.")

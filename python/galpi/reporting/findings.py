@@ -82,7 +82,7 @@ class Findings:
     @cached_property
     def names(self) -> dict[int, str]:
         names = self.model.topic_names_
-        return {topic: printable(names[topic]) for topic in self.topics}
+        return {topic: printable(names[topic], 80) for topic in self.topics}
 
     @cached_property
     def shares(self) -> Floats:

@@ -22,7 +22,7 @@ def figures_of(findings: Findings) -> Charts:
         volume=(over_time.volume, findings.trends is not None),
         comparison=(groups.comparison, findings.comparison is not None),
         correlations=(maps.correlations, several and isinstance(model, CTM)),
-        coherence=(topics.coherence, bool(findings.quality["npmi"].notna().any())),
+        coherence=(topics.coherence, several and bool(findings.quality["npmi"].notna().any())),
         stability=(topics.stability, findings.n_seeds > 0),
         search=(training.search, findings.search is not None),
         convergence=(training.convergence, len(model.trace_) > 1),

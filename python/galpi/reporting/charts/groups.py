@@ -28,13 +28,17 @@ def group_name(findings: Findings) -> str:
 
 
 def comparison(findings: Findings) -> Spec:
-    """A cell has colour only as far as its interval lies from the topic's share of all articles."""
+    """Among hundreds of cells some stand out by chance, so only topics that differ have colour.
+
+    A cell's colour is as strong as its interval is far from the topic's share of all articles.
+    """
+    assert findings.comparison is not None
     say, topics = findings.say, largest(findings, _MOST_TOPICS)
-    rows = _rows(findings, _MOST_GROUPS).query("topic in @topics")
-    rows = rows.assign(
-        label=labels(findings, rows["topic"]),
-        gap=rows["overall"].clip(rows["low"], rows["high"]) - rows["overall"],
-    )
+    rows = _rows(findings, _MOST_GROUPS)
+    rows = rows[rows["topic"].isin(topics)]
+    differs = rows["topic"].map(findings.comparison.tests.set_index("topic")["differs"])
+    gaps = rows["overall"].clip(rows["low"], rows["high"]) - rows["overall"]
+    rows = rows.assign(label=labels(findings, rows["topic"]), gap=gaps.where(differs, 0))
     reach = max(float(rows["gap"].abs().max()), 0.05)
     colours = alt.Scale(domain=[-reach, 0, reach], range=[COLD, "#f6f5f2", HOT], interpolate="rgb")
     heads = alt.Axis(orient="top", labelAngle=-45, labelLimit=130, labelFontSize=11)

@@ -76,7 +76,7 @@ def _plane(
     tips = [tip("label", say("column.topic")), tip("share", say("column.share"), ".1%")]
     biggest = alt.ExprRef(f"width * width * {min(area * top, 0.035):.5f}")
     size = alt.Scale(domain=[0, top], range=[0, biggest])
-    key = alt.Legend(title=None, columns=3, symbolSize=0, labelLimit=150, labelOffset=0)
+    key = alt.Legend(title=None, columns=2, symbolSize=0, labelLimit=230, labelOffset=0)
     fill = alt.Scale(range=[ACCENT if opacity < 1 else "#cfe0e2"])
     circles = (
         _at("x", "y")

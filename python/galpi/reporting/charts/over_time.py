@@ -29,7 +29,8 @@ from galpi.reporting.findings import Findings
 
 DATE_FORMATS = {"day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}
 _MOST_PANELS, _MARGIN = 32, 34
-_FEWEST_ARTICLES, _MOST_LEFT_OUT = 5, 0.2
+_THIN = 5, 50  # a period is thin below a tenth of the usual size, within these bounds
+_DRAWN = 0.8  # of the articles, at least
 _MARKS = {"hot": "▲ ", "cold": "▼ ", "": ""}
 
 
@@ -94,18 +95,22 @@ def _days(dates: Any) -> list[str]:
     return [date.date().isoformat() for date in dates]
 
 
+def _fewest_articles(found: Trends) -> int:
+    """A thin period would be a spike that hides the rest. It is not drawn, unless most are thin."""
+    sizes = found.shares.drop_duplicates("period")["n_articles"].to_numpy()
+    usual = np.median(sizes.repeat(sizes))
+    fewest = int(np.clip(usual // 10, *_THIN))
+    full = sizes[sizes >= fewest]
+    return fewest if 1 < len(full) < len(sizes) and full.sum() >= _DRAWN * sizes.sum() else 0
+
+
 def _drawn(found: Trends) -> pd.DataFrame:
-    """A period of one or two articles would be a spike that hides the rest, unless most are."""
-    shares = found.shares
-    full = shares[shares["n_articles"] >= _FEWEST_ARTICLES]
-    left_out = 1 - full["n_articles"].sum() / shares["n_articles"].sum()
-    return full if left_out <= _MOST_LEFT_OUT and full["period"].nunique() > 1 else shares
+    return found.shares[found.shares["n_articles"] >= _fewest_articles(found)]
 
 
 def _thin_note(findings: Findings) -> str:
-    found = _trends_of(findings)
-    is_whole = len(_drawn(found)) == len(found.shares)
-    return "" if is_whole else " " + findings.say("trends.thin", n=_FEWEST_ARTICLES)
+    fewest = _fewest_articles(_trends_of(findings))
+    return " " + findings.say("trends.thin", n=fewest) if fewest else ""
 
 
 def _rows(found: Trends) -> pd.DataFrame:

@@ -78,10 +78,10 @@ def tip(field: str, title: str, format_: str = "") -> alt.Tooltip:
 
 
 def in_panels(chart: Any, n_panels: int) -> Any:
-    """A small chart for each `label`, sorted by `order`, with a vertical scale of its own."""
+    """A small chart for each `label`, sorted by `order`, with its own axes and vertical scale."""
     panel = alt.Facet("label:N", title=None, sort=alt.EncodingSortField("order", "min"))
     faceted = chart.facet(panel, columns=min(n_panels, PANEL_COLUMNS))
-    return faceted.resolve_scale(y="independent")
+    return faceted.resolve_scale(y="independent").resolve_axis(x="independent")
 
 
 def _in_lines(note: str) -> list[str]:

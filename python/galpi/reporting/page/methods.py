@@ -23,9 +23,9 @@ def describe(findings: Findings) -> dict[str, Any]:
     is_korean = tokenizer is not None and tokenizer.name == "korean"
     versions = {"galpi": galpi.__version__, "Python": platform.python_version()}
     versions |= {name: metadata.version(name) for name in ["kiwipiepy"] * is_korean + [*_LIBRARIES]}
-    steps = tokenizer.settings() if tokenizer and findings.corpus.texts is not None else {}
-    lists = tokenizer.settings() if tokenizer else {}
-    steps |= {name: len(lists[name]) for name in _WORD_LISTS if name in lists}
+    used = tokenizer.settings() if tokenizer else {}
+    sizes = {f"n_{name}": len(used.pop(name)) for name in _WORD_LISTS if name in used}
+    steps = sizes if findings.corpus.texts is None else used | sizes  # keywords skip the others
     settings = findings.model._fitted().settings
     return {
         "paragraph": " ".join([*_data(findings), *_model(findings), *_analysis(findings)]),

@@ -20,6 +20,7 @@ from galpi.reporting.wording import printable
 
 Values = dict[str, Any]
 
+LONGEST_TITLE = 160
 _LINK_COLUMNS = ("url", "link", "링크", "주소")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]{1,2000}", re.IGNORECASE)
 _WORDS, _PAIRS, _OPENING = 10, 10, 110
@@ -53,7 +54,7 @@ def article(findings: Findings, row: int) -> Values:
     """A row's heading, its outlet and date, and its address on the web if the file gave one."""
     record = findings.corpus.metadata.iloc[row]
     cells = {str(name).lower(): cell for name, cell in record.items() if pd.isna(cell) is False}
-    title = printable(cells.get("title", ""), 160)
+    title = printable(cells.get("title", ""), LONGEST_TITLE)
     day = dates_of(pd.Series([cells.get("date")]))[0]
     source = [printable(cells.get("press", ""), 40), "" if pd.isna(day) else str(day.date())]
     links = (str(cells.get(name, "")).strip() for name in _LINK_COLUMNS)
@@ -115,6 +116,14 @@ def _recommendation(findings: Findings) -> str:
     if search is None:
         return ""
     reasons = [say(f"search.{search.rule}", n=search.best_n_topics)]
+    if search.rule in ("balance", "plateau"):
+        alone = {
+            "perplexity": search.lowest_perplexity_at,
+            "npmi": search.highest_coherence_at,
+            "stability": search.most_stable_at,
+        }
+        choices = (f"{say(f'column.{name}')} {at}" for name, at in alone.items() if at)
+        reasons.append(say("search.alone", choices=", ".join(choices)))
     if search.edge:
         reasons.append(say(f"search.{search.edge}"))
     used = findings.model.get_params().get("n_topics", search.best_n_topics)

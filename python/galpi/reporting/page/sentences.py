@@ -7,7 +7,7 @@ import numpy as np
 
 from galpi.analysis.shares import Codes, articles_of
 from galpi.reporting.findings import Findings
-from galpi.reporting.page.sections import article
+from galpi.reporting.page.sections import LONGEST_TITLE, article
 from galpi.reporting.wording import printable
 from galpi.token_arrays import gather_ranges
 
@@ -44,16 +44,14 @@ def excerpts(findings: Findings) -> list[dict[str, Any]] | None:
 def _excerpt(findings: Findings, rows: Codes) -> dict[str, Any]:
     """`rows` are one article's: itself, or its groups."""
     heading = article(findings, int(rows[findings.corpus.counted[rows]][0]))
-    sentences = _sentences(findings, rows)
-    if len(sentences) > 1 and printable(sentences[0][0], 160) == heading["title"]:
-        del sentences[0]
+    sentences = _sentences(findings, rows, heading["title"])
     shown = sentences[:_SENTENCES]
     key = list(dict.fromkeys(topic for _, topic in shown if topic is not None))
     return heading | {"key": key, "sentences": shown, "is_cut": len(sentences) > len(shown)}
 
 
-def _sentences(findings: Findings, rows: Codes) -> list[tuple[str, int | None]]:
-    """Each sentence and its main topic, as `sentence_topics` gives it, if that topic is shown."""
+def _sentences(findings: Findings, rows: Codes, title: str) -> list[tuple[str, int | None]]:
+    """Each sentence after the title, and its main topic if that topic is shown."""
     corpus, fit = findings.corpus, findings.model._fitted()
     assert corpus.texts is not None
     _, tokens = fit.predictor.infer(fit.core_corpus(corpus.arrays.take(rows)), True, 1)
@@ -61,10 +59,13 @@ def _sentences(findings: Findings, rows: Codes) -> list[tuple[str, int | None]]:
     spans = map(tuple, corpus.sentence_spans[numbers].tolist())
     # Keyed by span, since groups may overlap.
     by_span = dict(zip(spans, tokens.reshape(-1, fit.n_topics), strict=True))
+    text = corpus.texts[rows[0]]
+    head, _, body = text.partition("\n\n")
+    title_end = len(head) if body.strip() and printable(head, LONGEST_TITLE) == title else 0
     sentences = []
     for (start, end), counts in by_span.items():
         topic = int(counts.argmax())
         is_shown = counts[topic] > 0 and topic in findings.names
-        text = printable(corpus.texts[rows[0]][start:end], 400)
-        sentences.append((text, topic if is_shown else None))
+        if end > title_end:
+            sentences.append((printable(text[start:end], 400), topic if is_shown else None))
     return sentences
