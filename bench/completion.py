@@ -40,10 +40,20 @@ def perplexity(
     word_topic /= word_topic.sum(axis=0)
     prior = np.broadcast_to(np.asarray(alpha, dtype=np.float64), word_topic.shape[1])
     row = {word: index for index, word in enumerate(vocabulary)}
-    log_probability = 0.0
-    for shown, scored in halves:
-        shares = _estimate_shares(word_topic[[row[word] for word in shown]], prior)
-        log_probability += np.log(word_topic[[row[word] for word in scored]] @ shares).sum()
+    shares = [_estimate_shares(word_topic[[row[w] for w in shown]], prior) for shown, _ in halves]
+    return perplexity_of_shares(halves, word_topic.T, vocabulary, shares)
+
+
+def perplexity_of_shares(
+    halves: Sequence[Halves], topic_word: ArrayLike, vocabulary: Sequence[str], shares: ArrayLike
+) -> float:
+    """Score with the shares that a tool itself inferred from the shown halves."""
+    word_topic = np.ascontiguousarray(np.transpose(topic_word), dtype=np.float64)
+    row = {word: index for index, word in enumerate(vocabulary)}
+    log_probability = sum(
+        np.log(word_topic[[row[word] for word in scored]] @ own / own.sum()).sum()
+        for (_, scored), own in zip(halves, np.asarray(shares), strict=True)
+    )
     return float(np.exp(-log_probability / sum(len(scored) for _, scored in halves)))
 
 

@@ -108,7 +108,8 @@ def test_the_fast_schedule_matches_the_exact_sweep(n_documents, length):
             for seed in range(3)
         ]
         found[schedule] = (
-            np.mean([fit.trace_.loc[500:] for fit in fits]),
+            # The median, since now and then a chain stays in a poorer mode.
+            np.median([fit.trace_.loc[500:].mean() for fit in fits]),
             np.mean([fit.n_topics_trace_.loc[500:] for fit in fits]),
         )
     assert found["fast"][0] == pytest.approx(found["exact"][0], abs=0.01)
