@@ -22,6 +22,20 @@ def test_planted_phrases_are_found_and_little_else(form, n_sweeps):
     assert len(set().union(*found) & planted) >= 0.9 * len(set().union(*found))
 
 
+def test_a_phrase_that_topics_share_weighs_less_than_its_count():
+    documents = [[*it, *[["far", "wide"]] * 3] for it in DOCUMENTS]
+    model = make("tng", 5, n_sweeps=20, alpha=1, learn_priors=False)
+    for topic in model.fit(galpi.Corpus.from_tokens(documents)).top_phrases(100):
+        weights = [weight for _, weight in topic]
+        assert weights == sorted(weights, reverse=True)
+    estimate, far = model._fit.estimate, model.vocabulary_.index("far")
+    firsts = estimate["phrase_words"][estimate["phrase_links"] == Link.BREAK]
+    counts = estimate["phrase_counts"][firsts == far].astype(float)
+    listed = [dict(topic).get("far wide", 0) for topic in model.top_phrases(100)]
+    assert len(counts) > 1
+    assert sum(listed) == pytest.approx((counts**2).sum() / counts.sum())
+
+
 def test_shuffled_words_have_no_phrases():
     random = np.random.default_rng(0)
     documents = [random.permutation(np.concatenate(it)).tolist() for it in DOCUMENTS]

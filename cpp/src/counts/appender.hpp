@@ -1,13 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
 #include "galpi/span.hpp"
+#include "schedule/affinity.hpp"
 
 namespace galpi {
 
-/// A list that takes or drops an item without a branch.
+/// A list that one thread fills and another reads. It takes or drops an item without a branch.
 template <class T>
 class Appender {
  public:
@@ -18,9 +20,22 @@ class Appender {
   }
 
   Span<const T> items() const { return {items_.data(), size_}; }
-  void clear() { size_ = 0; }
+
+  /// For the thread that will read the items.
+  __attribute__((always_inline)) void prefetch() const {
+    for (size_t i = 0; i < size_; i += kPerLine) __builtin_prefetch(&items_[i]);
+  }
+
+  /// Empties the list, and takes its memory back from the reader's cache.
+  void reopen() {
+    for (size_t i = 0; i < std::min(items_.size(), size_ + size_ / 4); i += kPerLine)
+      prefetch_to_write(&items_[i]);
+    size_ = 0;
+  }
 
  private:
+  static constexpr size_t kPerLine = 64 / sizeof(T);
+
   std::vector<T> items_;
   size_t size_ = 0;
 };

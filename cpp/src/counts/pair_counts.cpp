@@ -32,6 +32,7 @@ PairCounts::PairCounts(const Corpus& corpus, size_t n_topics, bool has_switches,
       documents_(corpus.n_documents(), n_topics),
       contexts_(corpus.n_words() + 1, n_topics),
       switches_(has_switches ? contexts_.n_rows() : 0, 2 * n_topics),
+      n_threads_(options.n_threads),
       n_shards_(choose_n_shards(options.n_threads, strides_.n_blocks())),
       logs_(strides_.n_blocks() * n_shards_) {
   lay_out();

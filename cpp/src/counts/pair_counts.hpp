@@ -36,7 +36,9 @@ class PairCounts {
   PairCounts(const Corpus& corpus, size_t n_topics, bool has_switches,
              const SamplerOptions& options, ThreadPool& pool);
 
-  size_t n_rounds() const { return strides_.exact() ? 1 : strides_.n_steps(); }
+  size_t n_rounds() const {
+    return strides_.exact() ? 1 : strides_.n_sections() * strides_.n_steps();
+  }
   void sample_round(uint32_t sweep, size_t round, const Priors& priors);
 
   /// Takes each token's topic, and whether it continues, in reading order, and counts afresh.
@@ -77,8 +79,8 @@ class PairCounts {
   };
 
   void lay_out();
-  void sample_step(uint32_t sweep, size_t step, const Priors& priors);
-  void sample_block(simd::PairTask task, size_t step, size_t block);
+  void sample_step(uint32_t sweep, size_t round, const Priors& priors);
+  void sample_block(simd::PairTask task, size_t round, size_t block);
   double onward_ratio(const simd::PairTask& task, simd::PairMove move) const;
   void commit(const simd::PairTask& task, simd::PairMove move, Log* logs);
   void apply(size_t shard);
@@ -91,6 +93,7 @@ class PairCounts {
   AlignedVector<simd::PairSlot> slots_;
   AlignedVector<PairState> states_, states_by_pair_;
   Table<Count> documents_, contexts_, switches_, frequent_pairs_;
+  size_t n_threads_;
   size_t n_shards_;        // a power of two; no result depends on it
   std::vector<Log> logs_;  // per block and shard
 };

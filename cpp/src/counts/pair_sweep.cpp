@@ -4,6 +4,7 @@
 
 #include "counts/pair_counts.hpp"
 #include "math/random.hpp"
+#include "schedule/affinity.hpp"
 
 namespace galpi {
 
@@ -14,7 +15,7 @@ void PairCounts::sample_round(uint32_t sweep, size_t round, const Priors& priors
   for (size_t step = 0; step < strides_.n_steps(); ++step) sample_step(sweep, step, priors);
 }
 
-void PairCounts::sample_step(uint32_t sweep, size_t step, const Priors& priors) {
+void PairCounts::sample_step(uint32_t sweep, size_t round, const Priors& priors) {
   simd::PairTask task{};
   task.n_topics = n_topics();
   task.stride = documents_.stride();
@@ -30,16 +31,18 @@ void PairCounts::sample_step(uint32_t sweep, size_t step, const Priors& priors) 
   task.tied = priors.tied;
   task.flat = priors.flat;
   std::copy(priors.gamma.begin(), priors.gamma.end(), task.gamma);
-  task.key = Random(seed_, sweep, Purpose::kTokens, step).bits();
-  pool_.for_each(strides_.n_blocks(), [&](size_t block) { sample_block(task, step, block); });
-  pool_.for_each(n_shards_, [&](size_t shard) { apply(shard); });
+  task.key = Random(seed_, sweep, Purpose::kTokens, round).bits();
+  for_each_with_affinity(pool_, n_threads_, strides_.n_blocks(),
+                         [&](size_t block) { sample_block(task, round, block); });
+  for_each_with_affinity(pool_, n_threads_, n_shards_, [&](size_t shard) { apply(shard); });
 }
 
-void PairCounts::sample_block(simd::PairTask task, size_t step, size_t block) {
+void PairCounts::sample_block(simd::PairTask task, size_t round, size_t block) {
   thread_local AlignedVector<float> weights;
   thread_local AlignedVector<Count> counts;
   thread_local std::vector<simd::PairMove> moves;
-  const Strides::Lanes lanes = strides_.lanes(step, block);
+  const size_t step = round % strides_.n_steps();
+  const Strides::Lanes lanes = strides_.lanes(round / strides_.n_steps(), step, block);
   weights.resize(3 * simd::kLanes * task.stride);
   counts.resize(2 * simd::kLanes * (task.stride + simd::kLanes));
   moves.resize(std::max(moves.size(), lanes.size));
@@ -53,6 +56,11 @@ void PairCounts::sample_block(simd::PairTask task, size_t step, size_t block) {
   task.counts = counts.data();
   task.moves = moves.data();
 
+  Log* logs = &logs_[block * n_shards_];
+  for (size_t shard = 0; shard < n_shards_; ++shard) {
+    logs[shard].counts.reopen();
+    logs[shard].states.reopen();
+  }
   size_t n_moves = simd::run(task);
   if (has_switches()) {
     Random random(task.key, 0, Purpose::kMoves, 0);
@@ -63,7 +71,7 @@ void PairCounts::sample_block(simd::PairTask task, size_t step, size_t block) {
     }
     n_moves = n_accepted;
   }
-  for (size_t i = 0; i < n_moves; ++i) commit(task, task.moves[i], &logs_[block * n_shards_]);
+  for (size_t i = 0; i < n_moves; ++i) commit(task, task.moves[i], logs);
 }
 
 // R for the proposed state over R for the present one; see models/topical_ngram.cpp.
@@ -119,15 +127,22 @@ void PairCounts::commit(const simd::PairTask& task, simd::PairMove move, Log* lo
 
 void PairCounts::apply(size_t shard) {
   for (size_t i = shard; i < logs_.size(); i += n_shards_) {
-    for (const CountChange& change : logs_[i].counts.items()) {
+    if (i + n_shards_ < logs_.size()) {
+      logs_[i + n_shards_].counts.prefetch();
+      logs_[i + n_shards_].states.prefetch();
+    }
+    const Span<const CountChange> counts = logs_[i].counts.items();
+    const Span<const StateChange> states = logs_[i].states.items();
+    for (const CountChange& change : counts) {
+      prefetch_to_write(change.row + change.from);
+      prefetch_to_write(change.row + change.to);
+    }
+    for (const StateChange& change : states) prefetch_to_write(&states_by_pair_[change.place]);
+    for (const CountChange& change : counts) {
       change.row[change.from] -= change.leaves;
       change.row[change.to] += change.enters;
     }
-    const Span<const StateChange> states = logs_[i].states.items();
-    for (const StateChange& change : states) __builtin_prefetch(&states_by_pair_[change.place], 1);
     for (const StateChange& change : states) states_by_pair_[change.place] = change.to;
-    logs_[i].counts.clear();
-    logs_[i].states.clear();
   }
 }
 

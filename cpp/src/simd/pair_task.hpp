@@ -74,10 +74,10 @@ struct PairTask {
 };
 
 /// Pairs with more tokens than this have a row of counts; the others' states are counted when they
-/// are needed. So the rows take at most 24 bytes a token, whatever the number of topics.
-constexpr size_t most_listed_tokens(size_t stride) { return stride <= 48 ? 8 : stride / 6; }
+/// are needed. So the rows take at most 16 bytes a token, whatever the number of topics.
+constexpr size_t most_listed_tokens(size_t stride) { return stride <= 64 ? 16 : stride / 4; }
 
-/// Draws Gamma(counts[i] + prior, 1) for every cell.
+/// Draws Gamma(counts[i] + prior, 1) for every cell. `size` is a multiple of kLanes.
 struct GammaTask {
   const int32_t* counts;
   float prior;

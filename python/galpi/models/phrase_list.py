@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from galpi.models.fit import Fit
+from galpi.text.terms import numbering
 from galpi.token_arrays import Link, TokenArrays
 
 
@@ -21,11 +22,14 @@ class PhraseList:
         self._vocabulary = fit.preparation.vocabulary
         self._n_topics = fit.n_topics
         self._topics = fit.estimate["phrase_topics"]
-        self._counts = fit.estimate["phrase_counts"].astype(np.float64)
-        links = fit.estimate["phrase_links"]
-        self._words: list[int] = fit.estimate["phrase_words"].tolist()
+        words, links = fit.estimate["phrase_words"].tolist(), fit.estimate["phrase_links"]
         self._links: list[int] = links.tolist()
         self._starts: list[int] = [*np.flatnonzero(links == Link.BREAK).tolist(), len(links)]
+        self._phrases = [tuple(words[first:last]) for first, last in pairwise(self._starts)]
+        # By counts alone, the phrases that every topic uses would head every list.
+        numbers = np.fromiter(map(numbering().__getitem__, self._phrases), np.intp)
+        counts = fit.estimate["phrase_counts"].astype(np.float64)
+        self._weights = counts * counts / np.bincount(numbers, counts)[numbers]
 
     @classmethod
     def of(cls, fit: Fit) -> "PhraseList":
@@ -35,12 +39,12 @@ class PhraseList:
 
     def top(self, n: int) -> list[list[tuple[str, float]]]:
         listed: list[dict[str, float]] = [{} for _ in range(self._n_topics)]
-        for entry in np.argsort(-self._counts, kind="stable").tolist():
+        for entry in np.argsort(-self._weights, kind="stable").tolist():
             phrases = listed[self._topics[entry]]
             if len(phrases) < n:
-                span = slice(*self._starts[entry : entry + 2])
-                written = self._written(self._words[span], self._links[span])
-                phrases.setdefault(written, float(self._counts[entry]))
+                links = self._links[self._starts[entry] : self._starts[entry + 1]]
+                written = self._written(self._phrases[entry], links)
+                phrases.setdefault(written, float(self._weights[entry]))
         return [list(phrases.items()) for phrases in listed]
 
     def find(self, arrays: TokenArrays) -> list[list[str]]:
@@ -67,7 +71,7 @@ class PhraseList:
     @cached_property
     def _beginnings(self) -> dict[tuple[int, ...], bool]:
         """The first two or more words of every phrase, and whether they are a phrase."""
-        phrases = {tuple(self._words[first:last]) for first, last in pairwise(self._starts)}
+        phrases = set(self._phrases)
         return {
             phrase[:size]: phrase[:size] in phrases
             for phrase in phrases

@@ -23,9 +23,10 @@ class TopicalNGram(WordOrderModel):
     _make_chain = _core.topical_ngram_chain
 
     def top_phrases(self, n: int = 10) -> list[list[tuple[str, float]]]:
-        """Each topic's first `n` phrases, with how often each occurs in the topic.
+        """Each topic's first `n` phrases, with their weights.
 
-        Only phrases that recur and beat chance are listed, so a topic may have fewer.
+        A weight is the phrase's count in the topic, times the share of its occurrences that this
+        is. Only phrases that recur and beat chance are listed, so a topic may have fewer.
         """
         return PhraseList.of(self._fitted()).top(checks.whole_number("n", n, 1, 2**31))
 

@@ -24,7 +24,7 @@ class PairKernel {
       const size_t size = task_.size - first < kLanes ? task_.size - first : kLanes;
       count_listed_pairs(first, size);
       for (size_t i = 0, lane = first; i < size; ++i, ++lane) {
-        __builtin_prefetch(task_.slots + lane + kPairPadding);
+        __builtin_prefetch(task_.slots + lane + kPairPadding, 0, 0);
         __builtin_prefetch(task_.states_after + lane + kPairPadding);
         prefetch_list(lane + 2 * kLanes);
         prefetch_rows(lane + kLanes);
@@ -125,11 +125,11 @@ class PairKernel {
     // The token's own column in each row. It is past every topic if the row does not count it.
     const int32_t own_context = task_.states[lane], own_document = own_context % kOriginUnit;
     const int32_t own_pair = own_context + (slot.pair == 0) * kOriginUnit;
-    float odds = 0;  // of continuing
+    float to_continue = 0, to_start = 0;
     if constexpr (Switches) {
       const auto linked = static_cast<int32_t>(1 - own_context / kOriginUnit / kUnlinked);
-      odds = switch_weight(lane, kContinues) * static_cast<float>(linked) /
-             switch_weight(lane, kAfresh);
+      to_continue = switch_weight(lane, kContinues) * static_cast<float>(linked);
+      to_start = switch_weight(lane, kAfresh);
     }
 
     Floats sum[kRegisters] = {};
@@ -147,9 +147,9 @@ class PairKernel {
         const Floats afresh = load(base + k);
         Floats weight = others(pair, own_pair) + load(task_.tied + k) * afresh;
         if constexpr (Switches) {
-          weight = (weight + load(task_.flat + k)) * odds * scale;
+          weight = (weight + load(task_.flat + k)) * to_continue * scale;
           store(continuing(i) + k, weight);
-          store(totals(i) + k, weight += afresh * share);
+          store(totals(i) + k, weight += afresh * to_start * share);
         } else {
           weight *= scale;
         }
