@@ -1,6 +1,7 @@
 #include "counts/warm_start.hpp"
 
 #include "counts/evidence.hpp"
+#include "counts/split_merge.hpp"
 #include "counts/topic_counts.hpp"
 
 namespace galpi {
@@ -30,6 +31,9 @@ class WarmStarted final : public Sampler {
 
   void finish_sweep(uint32_t sweep) override {
     if (pairs_) return pairs_->finish_sweep(sweep);
+    if (options_.learn_priors) {
+      trade_topics(*topics_, options_.seed, sweep, options_.alpha, options_.eta);
+    }
     if (options_.learn_priors && refits_priors(sweep)) {
       options_.alpha = DocumentEvidence(*topics_, options_.alpha).fitted_alpha();
       options_.eta = WordEvidence(*topics_, options_.eta).fitted_eta();

@@ -51,7 +51,7 @@ struct PairTask {
   const PairState* states;
   const PairState* states_before;
   const PairState* states_after;
-  size_t size;  ///< slots and states must be readable kPairPadding past it
+  size_t size;  ///< slots and states must go on for kPairPadding more
 
   size_t n_topics, stride, switch_stride;
   const int32_t* documents;

@@ -80,8 +80,10 @@ class PairKernel {
       __builtin_prefetch(task_.contexts + slot.context * width + k);
       __builtin_prefetch(frequent_row(slot) + k);
     }
-    if constexpr (Switches)
+    // The states past the last lane may be another thread's.
+    if (Switches && lane < task_.size) {
       __builtin_prefetch(switch_cells(slot.context, task_.states_before[lane]));
+    }
   }
 
   // The batch's short lists are joined into one, so that one loop counts them all. Tokens that do
