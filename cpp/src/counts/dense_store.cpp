@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <type_traits>
 #include <utility>
 
 #include "counts/topic_store.hpp"
@@ -10,10 +11,12 @@ namespace {
 
 size_t choose_strip_documents(size_t n_topics) {
   constexpr size_t kStripBytes = size_t{512} << 10;
-  return std::clamp<size_t>(kStripBytes / (padded(n_topics) * sizeof(Count)), 256,
+  return std::clamp<size_t>(kStripBytes / (padded(n_topics) * sizeof(uint16_t)), 256,
                             simd::kMaxStripDocuments);
 }
 
+// The width of the documents' counts does not change the result.
+template <class DocumentCount>
 class DenseStore final : public TopicStore {
  public:
   DenseStore(const Corpus& corpus, const Tiles& tiles, Span<const Topic> topics, size_t n_topics)
@@ -49,7 +52,11 @@ class DenseStore final : public TopicStore {
       task.n_batches = strip.n_batches;
       task.n_topics = words_.n_columns();
       task.stride = words_.stride();
-      task.documents = documents_[strip.first_document];
+      if constexpr (std::is_same_v<DocumentCount, Count>) {
+        task.documents = documents_[strip.first_document];
+      } else {
+        task.short_documents = documents_[strip.first_document];
+      }
       task.words = words_[tiles_.first_row(word_block)];
       if (weights.document_weights) {
         task.document_weights = (*weights.document_weights)[strip.first_document];
@@ -72,7 +79,12 @@ class DenseStore final : public TopicStore {
     for (const uint32_t position : positions) topics[position] = *slot++;
   }
 
-  const Count* document(size_t d) const override { return documents_[d]; }
+  const Count* document(size_t d) const override {
+    thread_local AlignedVector<Count> row;
+    row.assign(documents_[d], documents_[d + 1]);
+    return row.data();
+  }
+
   const Count* word_row(size_t row) const override { return words_[row]; }
 
   void set_word_row(size_t row, const Count* counts) override {
@@ -121,14 +133,19 @@ class DenseStore final : public TopicStore {
   const Tiles& tiles_;
   size_t strip_documents_;
   std::vector<Block> blocks_;
-  Table<Count> documents_, words_;
+  Table<DocumentCount> documents_;
+  Table<Count> words_;
 };
 
 }  // namespace
 
 std::unique_ptr<TopicStore> make_dense_store(const Corpus& corpus, const Tiles& tiles,
                                              Span<const Topic> topics, size_t n_topics) {
-  return std::make_unique<DenseStore>(corpus, tiles, topics, n_topics);
+  for (size_t d = 0; d < corpus.n_documents(); ++d) {
+    if (corpus.length(d) > UINT16_MAX)
+      return std::make_unique<DenseStore<Count>>(corpus, tiles, topics, n_topics);
+  }
+  return std::make_unique<DenseStore<uint16_t>>(corpus, tiles, topics, n_topics);
 }
 
 }  // namespace galpi

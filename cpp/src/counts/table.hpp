@@ -34,7 +34,7 @@ constexpr size_t padded(size_t size) {
   return (size + simd::kLanes - 1) / simd::kLanes * simd::kLanes;
 }
 
-/// Rows that start on a cache line and are padded with zeros to whole vectors.
+/// Aligned rows, padded with zeros to whole vectors.
 template <class T>
 class Table {
  public:

@@ -29,7 +29,9 @@ struct TileTask {
   size_t n_batches;
 
   size_t n_topics, stride;
+  // One of the two is null. Short counts halve the traffic between the caches.
   int32_t* documents;
+  uint16_t* short_documents;
   int32_t* words;
   const float* document_weights;  ///< if not null, rows that replace the first factor
   const float* alpha;

@@ -88,7 +88,8 @@ class HDP(TopicModel):
         numbers = np.zeros(len(fit.state["weights"]), np.uint16)
         numbers[slots] = np.arange(len(slots))
         shared = {name: it for name, it in fit.settings.items() if name in LDA._get_param_names()}
-        lda = LDA(len(slots), **shared | {"alpha": fit.estimate["alpha"], "eta": self.eta_})
+        shared |= {"alpha": fit.estimate["alpha"], "eta": self.eta_}
+        lda = LDA(len(slots), **shared)
         lda._fit = replace(
             fit,
             settings=plain(lda.get_params()),

@@ -8,10 +8,10 @@ namespace {
 constexpr size_t kMostUnrolledGroups = 8;
 
 // Groups is the row width in logical vectors, or 0 if only the task knows it.
-template <size_t Groups, bool Weighted>
+template <size_t Groups, class DocumentCount, bool Weighted>
 class TileKernel {
  public:
-  explicit TileKernel(const TileTask& task) : task_(task) {}
+  TileKernel(const TileTask& task, DocumentCount* documents) : task_(task), documents_(documents) {}
 
   void run() const {
     // Local copies of short rows stay in registers.
@@ -41,17 +41,20 @@ class TileKernel {
   size_t document_row(Token token) const { return token % kMaxStripDocuments * stride(); }
   size_t word_row(Token token) const { return (token >> kDocumentBits) * stride(); }
 
-  void prefetch(Token token) const {
+  template <class T>
+  __attribute__((always_inline)) void prefetch_row(const T* row) const {
     const size_t width = stride();
 #pragma GCC unroll 8
-    for (size_t k = 0; k < width; k += kLanes) {
-      if constexpr (Weighted) {
-        __builtin_prefetch(task_.document_weights + document_row(token) + k);
-      } else {
-        __builtin_prefetch(task_.documents + document_row(token) + k);
-      }
-      __builtin_prefetch(task_.words + word_row(token) + k);
+    for (size_t k = 0; k < width; k += 64 / sizeof(T)) __builtin_prefetch(row + k);
+  }
+
+  __attribute__((always_inline)) void prefetch(Token token) const {
+    if constexpr (Weighted) {
+      prefetch_row(task_.document_weights + document_row(token));
+    } else {
+      prefetch_row(documents_ + document_row(token));
     }
+    prefetch_row(task_.words + word_row(token));
   }
 
   // Only reads the counts, so the tokens of a batch overlap in the CPU.
@@ -65,14 +68,14 @@ class TileKernel {
 #pragma GCC unroll 4
       for (size_t r = 0; r < kRegisters; ++r) {
         const size_t k = group + r * kWidth;
-        const auto others = [&](const int32_t* row) {
+        const auto others = [&](const auto* row) {
           return to_floats(less_one_where_equal(load(row + k), indices_from(k), own));
         };
         Floats weight = (others(task_.words + word) + task_.eta) * load(scale + k);
         if constexpr (Weighted) {
           weight *= load(task_.document_weights + document + k);
         } else {
-          weight *= others(task_.documents + document) + load(alpha + k);
+          weight *= others(documents_ + document) + load(alpha + k);
         }
         sum[r] = Groups > 0 && group == 0 ? weight : sum[r] + weight;
         store(sums + k, sum[r]);
@@ -90,8 +93,8 @@ class TileKernel {
     for (moved &= (uint64_t{1} << size) - 1; moved != 0; moved &= moved - 1) {
       const size_t i = __builtin_ctzll(moved), from = topics[i], to = drawn[i];
       const Token token = task_.tokens[first + i];
-      const auto move = [&](int32_t* row) { --row[from], ++row[to]; };
-      move(task_.documents + document_row(token));
+      const auto move = [&](auto* row) { --row[from], ++row[to]; };
+      move(documents_ + document_row(token));
       move(task_.words + word_row(token));
       move(task_.change);
       topics[i] = static_cast<uint16_t>(to);
@@ -99,26 +102,30 @@ class TileKernel {
   }
 
   const TileTask task_;
+  DocumentCount* const documents_;
 };
 
-template <size_t Groups, bool Weighted>
-__attribute__((flatten, noinline)) void run_kernel(const TileTask& task) {
-  TileKernel<Groups, Weighted>(task).run();
+template <size_t Groups, bool Weighted, class DocumentCount>
+__attribute__((flatten, noinline)) void run_kernel(const TileTask& task, DocumentCount* documents) {
+  TileKernel<Groups, DocumentCount, Weighted>(task, documents).run();
 }
 
-template <size_t Groups>
-void run_at_width(const TileTask& task) {
+template <size_t Groups, class DocumentCount>
+void run_at_width(const TileTask& task, DocumentCount* documents) {
   if constexpr (Groups > 0) {
-    if (task.stride != Groups * kLanes) return run_at_width<Groups - 1>(task);
+    if (task.stride != Groups * kLanes) return run_at_width<Groups - 1>(task, documents);
   }
-  return task.document_weights ? run_kernel<Groups, true>(task) : run_kernel<Groups, false>(task);
+  return task.document_weights ? run_kernel<Groups, true>(task, documents)
+                               : run_kernel<Groups, false>(task, documents);
 }
 
 }  // namespace
 
 template <SimdLevel>
 void TileTask::run() const {
-  run_at_width<kMostUnrolledGroups>(*this);
+  // Documents too long for short counts are rare, and do without the unrolled forms.
+  documents ? run_at_width<0>(*this, documents)
+            : run_at_width<kMostUnrolledGroups>(*this, short_documents);
 }
 template void TileTask::run<kLevel>() const;
 
