@@ -63,6 +63,15 @@ def test_whole_states_follow_the_enumerated_posterior(form, mean):
         assert p_value(found, posterior(form, corpus, 0.6, 20.0)) < SIGNIFICANCE
 
 
+def test_the_next_tokens_switch_is_weighed():
+    """R, its e and its own removal are small effects, which take few states and many draws."""
+    corpus, found = galpi.Corpus.from_tokens([["a", "a", "a", "b"]]), Counter()
+    for seed in range(30):
+        model = make("tng-plain", 2, 0.2, alpha=ALPHA, eta=0.6, learn_priors=False)
+        found += visited_states(model.set_params(random_state=seed), corpus, 4000)
+    assert p_value(found, posterior("tng-plain", corpus, 0.6, 0.2)) > SIGNIFICANCE
+
+
 def test_a_pair_with_a_row_of_counts_follows_the_posterior():
     corpus = galpi.Corpus.from_tokens([["a"] * 10 + ["b"]])
     model = make("bigram", 2, 1.0, alpha=ALPHA, eta=0.6, learn_priors=False)
