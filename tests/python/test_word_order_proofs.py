@@ -230,9 +230,8 @@ def test_tables_and_likelihood_equal_a_recount(form, n_topics, schedule):
     np.testing.assert_array_equal(recounted.state()["topics"], chain.state()["topics"])
 
 
-def test_threads_do_not_change_a_bit_in_a_corpus_of_several_sections():
-    corpus = galpi.Corpus.from_tokens(plant_phrases(4, 400, 80)[0] * 26)
-    assert len(corpus.arrays.words) > 2 * 16 * 256 * 127
+def test_threads_do_not_change_a_bit_in_a_corpus_of_many_blocks():
+    corpus = galpi.Corpus.from_tokens(plant_phrases(4, 400, 80)[0] * 22)
     first, second = (make("tng", 4, n_sweeps=WARM + 10, n_jobs=n).fit(corpus) for n in (1, 3))
     assert_same_fit(first, second)
     by_document, _ = count_tables(corpus, first._fit.state["topics"], 4)

@@ -149,6 +149,8 @@ void BaseMeasures::draw_words(uint64_t turn, double eta) {
   const size_t n_topics = counts_.n_topics();
   const auto draw_chunk = [&](size_t chunk, double* totals) {
     const PairIndex::Range words = index.words(chunk);
+    // One sweep of stores takes the rows back from other cores faster than scattered ones would.
+    std::fill(words_[words.first], words_[words.last], 0);
     simd::run(simd::GammaTask{
         draws_[words.first], static_cast<float>(eta), words.size() * draws_.stride(),
         Random(seed_, turn, Purpose::kWords, chunk).bits(), words_[words.first]});

@@ -36,9 +36,7 @@ class PairCounts {
   PairCounts(const Corpus& corpus, size_t n_topics, bool has_switches,
              const SamplerOptions& options, ThreadPool& pool);
 
-  size_t n_rounds() const {
-    return strides_.exact() ? 1 : strides_.n_sections() * strides_.n_steps();
-  }
+  size_t n_rounds() const { return strides_.exact() ? 1 : strides_.n_steps(); }
   void sample_round(uint32_t sweep, size_t round, const Priors& priors);
 
   /// Takes each token's topic, and whether it continues, in reading order, and counts afresh.
@@ -79,11 +77,11 @@ class PairCounts {
   };
 
   void lay_out();
-  void sample_step(uint32_t sweep, size_t round, const Priors& priors);
-  void sample_block(simd::PairTask task, size_t round, size_t block);
+  void sample_step(uint32_t sweep, size_t step, const Priors& priors);
+  void sample_block(simd::PairTask task, size_t step, size_t block);
   double onward_ratio(const simd::PairTask& task, simd::PairMove move) const;
   void commit(const simd::PairTask& task, simd::PairMove move, Log* logs);
-  void apply(size_t shard);
+  void apply(size_t shard, size_t first_block, size_t last_block);
 
   Corpus corpus_;
   uint64_t seed_;

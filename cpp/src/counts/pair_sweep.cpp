@@ -15,7 +15,7 @@ void PairCounts::sample_round(uint32_t sweep, size_t round, const Priors& priors
   for (size_t step = 0; step < strides_.n_steps(); ++step) sample_step(sweep, step, priors);
 }
 
-void PairCounts::sample_step(uint32_t sweep, size_t round, const Priors& priors) {
+void PairCounts::sample_step(uint32_t sweep, size_t step, const Priors& priors) {
   simd::PairTask task{};
   task.n_topics = n_topics();
   task.stride = documents_.stride();
@@ -31,18 +31,22 @@ void PairCounts::sample_step(uint32_t sweep, size_t round, const Priors& priors)
   task.tied = priors.tied;
   task.flat = priors.flat;
   std::copy(priors.gamma.begin(), priors.gamma.end(), task.gamma);
-  task.key = Random(seed_, sweep, Purpose::kTokens, round).bits();
+  task.key = Random(seed_, sweep, Purpose::kTokens, step).bits();
   for_each_with_affinity(pool_, n_threads_, strides_.n_blocks(),
-                         [&](size_t block) { sample_block(task, round, block); });
-  for_each_with_affinity(pool_, n_threads_, n_shards_, [&](size_t shard) { apply(shard); });
+                         [&](size_t block) { sample_block(task, step, block); });
+  for_each_with_affinity(pool_, n_threads_, n_shards_, [&](size_t shard) {
+    constexpr size_t kBlocksInCache = 16;
+    for (size_t first = 0; first < strides_.n_blocks(); first += kBlocksInCache) {
+      apply(shard, first, std::min(first + kBlocksInCache, strides_.n_blocks()));
+    }
+  });
 }
 
-void PairCounts::sample_block(simd::PairTask task, size_t round, size_t block) {
+void PairCounts::sample_block(simd::PairTask task, size_t step, size_t block) {
   thread_local AlignedVector<float> weights;
   thread_local AlignedVector<Count> counts;
   thread_local std::vector<simd::PairMove> moves;
-  const size_t step = round % strides_.n_steps();
-  const Strides::Lanes lanes = strides_.lanes(round / strides_.n_steps(), step, block);
+  const Strides::Lanes lanes = strides_.lanes(step, block);
   weights.resize(3 * simd::kLanes * task.stride);
   counts.resize(2 * simd::kLanes * (task.stride + simd::kLanes));
   moves.resize(std::max(moves.size(), lanes.size));
@@ -62,6 +66,12 @@ void PairCounts::sample_block(simd::PairTask task, size_t round, size_t block) {
     logs[shard].states.reopen();
   }
   size_t n_moves = simd::run(task);
+  for (const auto [lane, to] : Span<const simd::PairMove>(task.moves, n_moves)) {
+    const Count* document = documents_[task.slots[lane].document];
+    prefetch_to_write(document + topic_of(task.states[lane]));
+    prefetch_to_write(document + topic_of(to));
+    prefetch_to_write(task.states + lane);
+  }
   if (has_switches()) {
     Random random(task.key, 0, Purpose::kMoves, 0);
     size_t n_accepted = 0;
@@ -125,24 +135,27 @@ void PairCounts::commit(const simd::PairTask& task, simd::PairMove move, Log* lo
                                               column(previous, move.to), true, true});
 }
 
-void PairCounts::apply(size_t shard) {
-  for (size_t i = shard; i < logs_.size(); i += n_shards_) {
-    if (i + n_shards_ < logs_.size()) {
-      logs_[i + n_shards_].counts.prefetch();
-      logs_[i + n_shards_].states.prefetch();
-    }
-    const Span<const CountChange> counts = logs_[i].counts.items();
-    const Span<const StateChange> states = logs_[i].states.items();
-    for (const CountChange& change : counts) {
+// Most of these lines are in other cores' caches, so all are asked for before any is needed.
+void PairCounts::apply(size_t shard, size_t first_block, size_t last_block) {
+  const auto log = [&](size_t block) -> const Log& { return logs_[block * n_shards_ + shard]; };
+  for (size_t b = first_block; b < last_block; ++b) __builtin_prefetch(&log(b));
+  for (size_t b = first_block; b < last_block; ++b) {
+    log(b).counts.prefetch();
+    log(b).states.prefetch();
+  }
+  for (size_t b = first_block; b < last_block; ++b) {
+    for (const CountChange& change : log(b).counts.items()) {
       prefetch_to_write(change.row + change.from);
       prefetch_to_write(change.row + change.to);
     }
-    for (const StateChange& change : states) prefetch_to_write(&states_by_pair_[change.place]);
-    for (const CountChange& change : counts) {
+    for (const auto [place, to] : log(b).states.items()) prefetch_to_write(&states_by_pair_[place]);
+  }
+  for (size_t b = first_block; b < last_block; ++b) {
+    for (const CountChange& change : log(b).counts.items()) {
       change.row[change.from] -= change.leaves;
       change.row[change.to] += change.enters;
     }
-    for (const StateChange& change : states) states_by_pair_[change.place] = change.to;
+    for (const auto [place, to] : log(b).states.items()) states_by_pair_[place] = to;
   }
 }
 

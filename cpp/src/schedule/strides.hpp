@@ -8,7 +8,7 @@
 
 namespace galpi {
 
-/// The schedule for models in which a token depends on its neighbours. Step s takes a section's
+/// The schedule for models in which a token depends on its neighbours. Step s of a sweep takes the
 /// tokens at positions s, s + S, s + 2S and so on. They are never neighbours, and seldom share a
 /// document or a pair of words, so they are weighed together against the word tables as the step
 /// found them. In the exact sweep S is the number of tokens.
@@ -25,12 +25,9 @@ class Strides {
   bool exact() const { return exact_; }
   size_t n_steps() const { return n_steps_; }
 
-  /// A section is a run of documents whose rows stay in cache, and takes all its steps before the
-  /// next. Its blocks are shorter runs, which threads take in any order. Both depend on the corpus
-  /// alone.
-  size_t n_sections() const { return (block_starts_.size() - 1) / n_blocks_; }
-  size_t n_blocks() const { return n_blocks_; }
-  Lanes lanes(size_t section, size_t step, size_t block) const;
+  /// Runs of whole documents, which threads take in any order. They depend on the corpus alone.
+  size_t n_blocks() const { return block_starts_.size() - 1; }
+  Lanes lanes(size_t step, size_t block) const;
 
   /// Some slots hold no token, among them those before the first token and after the last.
   size_t n_slots() const { return 1 + n_steps_ * pitch_; }
@@ -45,7 +42,7 @@ class Strides {
 
  private:
   bool exact_;
-  size_t n_steps_, pitch_, n_blocks_;
+  size_t n_steps_, pitch_;
   std::vector<size_t> block_starts_;
 };
 
