@@ -32,7 +32,7 @@ class Chain {
   const std::vector<double>& trace() const { return trace_; }
   double log_likelihood() const { return sampler_->log_likelihood(); }
 
-  /// Whether 300 sweeps are done, and the trace's mean over the last 100 is within 0.004 of its
+  /// Whether 300 sweeps are done, and the trace's mean over the last 100 is within 0.0025 of its
   /// mean over the 100 before.
   bool converged() const;
 
