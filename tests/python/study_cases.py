@@ -1,4 +1,4 @@
-"""A small study whose answers are known, with hostile text wherever a user's text can be."""
+"""Small fitted models for the tests of evaluation and analysis."""
 
 from functools import cache
 
@@ -6,43 +6,34 @@ import numpy as np
 import pandas as pd
 
 import galpi
-
-MARKUP, FORMULA = "</script><b>굵게</b>", "=1+1"
-SUBJECTS = [
-    ["폭우", "우산", "구름", "태풍", "장마", "침수"],
-    ["투수", "홈런", "타자", "구단", "야구", "감독"],
-    ["금리", "물가", "은행", "대출", "환율", "constructor"],
-]
-
-
-def corpus_with(**columns):
-    """Rain rises over the year, and 가람일보 prints no baseball. None removes a column."""
-    random, size = np.random.default_rng(0), 600
-    rainy = random.random(size) < np.linspace(0.02, 0.8, size)
-    subjects = np.where(rainy, 0, random.integers(1, 3, size))
-    texts = [
-        " ".join(
-            f"{' '.join(random.choice([*SUBJECTS[part], '소식', '소식', '소식'], 7))}."
-            for part in (subject, subject, subject, random.integers(3))
-        )
-        for subject in subjects
-    ]
-    metadata = {
-        "id": [f"01100101.{n:017}" for n in range(size)],
-        "title": [MARKUP, FORMULA] * (size // 2),
-        "date": pd.date_range("2024-01-01", "2024-12-31", size).normalize(),
-        "press": np.where((subjects == 1) | (random.random(size) < 0.4), MARKUP, "가람일보"),
-        "url": ["javascript:void(0)"] * size,
-    } | columns
-    metadata = {name: cells for name, cells in metadata.items() if cells is not None}
-    return galpi.Corpus.from_texts(
-        texts, metadata, tokenizer=galpi.PlainTokenizer(), reprints=False, repeats=False
-    )
+from corpora.planted import plant
+from galpi import Corpus
 
 
 @cache
-def fitted():
-    """The corpus, and a model in which topic n is SUBJECTS[n]."""
-    corpus = corpus_with()
-    model = galpi.LDA(3, n_sweeps=60, seed_words=SUBJECTS).fit(corpus)
-    return model.name_topics(["날씨", MARKUP, FORMULA]), corpus
+def planted(n_topics=5, n_documents=600):
+    return plant(n_topics, n_documents, n_words=300, mean_length=40, seed=1)
+
+
+def marks(topic, n=3):
+    """Words that belong to one planted topic."""
+    topics = planted().topic_word
+    lead = 2 * topics[topic] - topics.sum(axis=0)
+    return [planted().vocabulary[word] for word in np.argsort(-lead)[:n]]
+
+
+@cache
+def fitted(n_topics=5):
+    """Seed words keep it out of the local optima that one seed in a few ends in."""
+    seeds = [marks(topic) for topic in range(n_topics)]
+    model = galpi.LDA(n_topics, seed_words=seeds, seed_weight=0.1, n_sweeps=100, n_jobs=1)
+    return model.fit(corpus_with())
+
+
+def corpus_with(**columns):
+    """The corpus that `fitted` models were trained on, with these metadata columns."""
+    return Corpus.from_tokens(planted().documents, pd.DataFrame(columns) if columns else None)
+
+
+def months(numbers):
+    return (np.datetime64("2020-01") + np.asarray(numbers)).astype("datetime64[s]")

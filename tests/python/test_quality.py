@@ -60,3 +60,11 @@ def test_what_is_not_a_fitted_model_is_refused():
         galpi.diversity(galpi.LDA())
     with pytest.raises(TypeError, match="fitted galpi model, not Corpus"):
         galpi.topic_quality(corpus_with(), fitted())
+
+
+def test_an_empty_topic_is_not_stable():
+    corpus = Corpus.from_tokens([["a", "b"] * 10, ["c", "d"] * 10] * 10)
+    model = galpi.LDA(6, alpha=1e-4, eta=1, learn_priors=False, n_sweeps=2000).fit(corpus)
+    empty = model.topic_shares_ < 0.001
+    assert empty.any()
+    assert (galpi.stability(model, corpus)["stability"][empty] == 0).all()

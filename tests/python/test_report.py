@@ -16,7 +16,7 @@ import galpi
 from galpi.reporting import findings, workbook
 from galpi.reporting.drawing import Figure
 from galpi.reporting.workbook import write_workbook
-from study_cases import FORMULA, MARKUP, corpus_with, fitted
+from report_cases import FORMULA, MARKUP, corpus_with, fitted
 
 
 @pytest.fixture

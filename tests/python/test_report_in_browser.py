@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import galpi
-from study_cases import FORMULA, MARKUP, SUBJECTS, corpus_with, fitted
+from report_cases import FORMULA, MARKUP, SUBJECTS, corpus_with, fitted
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")

@@ -7,8 +7,9 @@ import pytest
 import galpi
 from corpora.planted import plant
 from galpi import Corpus
+from galpi.evaluation.heldout import in_random_order
 from galpi.evaluation.recommendation import recommend
-from galpi.evaluation.selection import default_grid, in_random_order
+from galpi.evaluation.selection import default_grid
 from study_cases import corpus_with, planted
 
 

@@ -139,3 +139,13 @@ def test_one_topic_is_flat():
 def test_what_is_missing_is_named(columns, freq, message):
     with pytest.raises(ValueError, match=message):
         galpi.trends(fitted(), corpus_with(**columns), freq)
+
+
+def test_a_few_articles_from_long_ago_do_not_hide_a_trend():
+    numbers = 300 + np.argsort(np.argsort(fitted().doc_topic_[:, 2])) // 50
+    without = galpi.trends(fitted(), corpus_with(date=months(numbers)), "month").slopes
+    numbers[:6] = 0, 40, 90, 150, 220, 280
+    result = galpi.trends(fitted(), corpus_with(date=months(numbers)), "month")
+    assert result.n_stray == 6
+    assert result.shares["period"].nunique() == 18
+    assert result.slopes["slope"][2] == pytest.approx(without["slope"][2], rel=0.05)

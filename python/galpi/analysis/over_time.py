@@ -8,7 +8,7 @@ import pandas as pd
 from galpi.analysis.means import Means, checked_level, column_of, corrected, highest
 from galpi.analysis.periods import dates_of, default_frequency, periods_of
 from galpi.analysis.shares import articles_of, as_seen_by, stories_by
-from galpi.analysis.slopes import FEWEST_PERIODS, fit_slopes
+from galpi.analysis.slopes import FEWEST_PERIODS, fit_slopes, main_stretch
 from galpi.analysis.tables import Tables, topic_table
 from galpi.corpus import Corpus
 from galpi.models.base import TopicModel
@@ -26,6 +26,7 @@ class Trends(Tables):
         slopes: topic, name, share, slope (per period), error, p, p_corrected, and trend: "hot",
             "cold" or "". With fewer than three periods nothing is tested, and p is missing.
         n_undated: Articles that were left out for want of a date.
+        n_stray: Articles in thin periods at either end, which the slopes leave out.
     """
 
     shares: pd.DataFrame
@@ -34,6 +35,7 @@ class Trends(Tables):
     freq: str
     level: float
     n_undated: int
+    n_stray: int
 
     _displayed = ("slopes",)
 
@@ -47,6 +49,7 @@ class Trends(Tables):
         return (
             f"Topics over {n_periods:,} {self.freq}{'s' * (n_periods > 1)}: {found}."
             + undated * (self.n_undated > 0)
+            + f" Stray early or late articles, not tested: {self.n_stray:,}." * (self.n_stray > 0)
         )
 
 
@@ -86,7 +89,13 @@ def trends(
     stories = stories_by(model, corpus, labels)
     means = Means.of(stories)
     shares = means.table(model, "period", periods.start_time, level)
-    slope, error, p = fit_slopes(stories, means, periods.astype(np.int64).to_numpy(float))
+    first, last = main_stretch(means.n_articles[:, 0])
+    n_stray = int(means.n_articles[:first].sum() + means.n_articles[last:].sum())
+    tested = stories
+    if n_stray:
+        tested = stories_by(model, corpus, np.where(labels < last, labels - first, -1))
+    times = periods[first:last].astype(np.int64).to_numpy(float)
+    slope, error, p = fit_slopes(tested, Means.of(tested), times)
     p_corrected = corrected(p)
     slopes = topic_table(
         model,
@@ -99,4 +108,4 @@ def trends(
         trend=np.where(p_corrected < 1 - level, np.where(slope > 0, "hot", "cold"), ""),
     )
     n_undated = len(np.unique(articles[corpus.counted & ~dated]))
-    return Trends(shares, highest(shares), slopes, freq, level, n_undated)
+    return Trends(shares, highest(shares), slopes, freq, level, n_undated, n_stray)

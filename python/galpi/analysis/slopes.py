@@ -12,6 +12,21 @@ from galpi.models.fit import Floats
 FEWEST_PERIODS = 3
 
 
+def main_stretch(n_articles: Floats) -> tuple[int, int]:
+    """The range of periods without the thin ones at either end, up to 5% of the articles each.
+
+    A few articles dated decades before the rest would otherwise decide the slope.
+    """
+    sizes = np.sort(n_articles)
+    usual = sizes[np.searchsorted(np.cumsum(sizes), sizes.sum() / 2)]
+
+    def n_thin(counts: Floats) -> int:
+        return int(np.argmin((counts < usual / 10) & (np.cumsum(counts) <= counts.sum() / 20)))
+
+    first, last = n_thin(n_articles), len(n_articles) - n_thin(n_articles[::-1])
+    return (first, last) if last - first >= FEWEST_PERIODS else (0, len(n_articles))
+
+
 def fit_slopes(stories: Stories, means: Means, times: Floats) -> tuple[Floats, Floats, Floats]:
     """Each topic's slope per unit of `times`, its standard error, and a two-sided p.
 

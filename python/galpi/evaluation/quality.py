@@ -10,7 +10,7 @@ from galpi.analysis.shares import as_seen_by, checked_model
 from galpi.analysis.tables import topic_table
 from galpi.corpus import Corpus
 from galpi.evaluation.cooccurrence import COHERENCE_MEASURES, coherence
-from galpi.evaluation.matching import CAME_BACK, similarity_to_matches
+from galpi.evaluation.matching import CAME_BACK, similarity_to_matches, topics_to_match
 from galpi.models import checks
 from galpi.models.base import TopicModel
 from galpi.models.fit import Floats
@@ -61,14 +61,14 @@ def stability(model: TopicModel, corpus: Corpus, n_seeds: int = 3) -> pd.DataFra
     match, averaged over seeds) and came_back (the share of seeds in which that is at least half).
     """
     corpus = as_seen_by(model, corpus)
-    fit, topics = model._fitted(), model.topic_word_[model.shown_topics_]
+    fit, topics = model._fitted(), topics_to_match(model)
     first_seed = fit.settings["random_state"] + 1
     similarities = []
     for seed in seeds_from(first_seed, checks.whole_number("n_seeds", n_seeds, 1, MOST_SEEDS)):
         changes = {"random_state": seed, "n_jobs": model.n_jobs, "progress": model.progress}
         other = type(model)(**fit.settings | changes)
         other._train(corpus, max(model.n_sweeps_, 1), fit.inherited)
-        similarities.append(similarity_to_matches(topics, other.topic_word_[other.shown_topics_]))
+        similarities.append(similarity_to_matches(topics, topics_to_match(other)))
     found = np.array(similarities)
     return topic_table(
         model,

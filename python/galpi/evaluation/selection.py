@@ -1,8 +1,6 @@
 """Choosing the number of topics."""
 
 from collections.abc import Iterable
-from copy import copy
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -14,7 +12,7 @@ from tqdm import tqdm
 from galpi.corpus import Corpus
 from galpi.evaluation.cooccurrence import coherence
 from galpi.evaluation.heldout import perplexity
-from galpi.evaluation.matching import CAME_BACK, similarity_to_matches
+from galpi.evaluation.matching import CAME_BACK, similarity_to_matches, topics_to_match
 from galpi.evaluation.quality import MOST_SEEDS, diversity, seeds_from
 from galpi.evaluation.recommendation import SearchResult, recommend
 from galpi.models import MODELS, checks
@@ -53,8 +51,6 @@ def search(
     n_documents = len(training_tokens(corpus))
     sizes = [{}] if inferred else [{"n_topics": size} for size in _grid(n_topics, n_documents)]
     train, held = corpus.split(heldout, seeds[0])
-    if not (template.needs_order or template.needs_sentences):
-        held = in_random_order(held)
 
     rows: list[dict[str, float]] = []
     hidden = not shows_progress(template.progress)
@@ -64,7 +60,7 @@ def search(
             for seed in seeds:
                 fitted = clone(template).set_params(**size, random_state=seed, progress=False)
                 scores.append(_scores(fitted.fit(train), train, held))
-                topics.append(fitted.topic_word_[fitted.shown_topics_])
+                topics.append(topics_to_match(fitted))
                 bar.update()
             rows += [a | b for a, b in zip(scores, _agreement(topics), strict=True)]
     return recommend(pd.DataFrame(rows)[["n_topics", "seed", *_MEASURES, "n_sweeps"]], inferred)
@@ -74,18 +70,6 @@ def default_grid(n_documents: int) -> list[int]:
     """Round numbers, up to a little over the square root of the number of documents."""
     grid = [size for size in _LADDER if size <= max(1.2 * n_documents**0.5, 3)]
     return grid[1:] if len(grid) > 6 else grid
-
-
-def in_random_order(corpus: Corpus) -> Corpus:
-    """Perplexity is estimated from left to right, and a bag of words is stored sorted, with each
-    word's repeats side by side. The order given here owes nothing to the one stored."""
-    arrays = corpus.arrays
-    documents = np.repeat(np.arange(len(arrays)), arrays.lengths)
-    words = arrays.words[np.lexsort((arrays.words, documents))]
-    order = np.lexsort((np.random.default_rng(0).random(len(words)), documents))
-    shuffled = copy(corpus)
-    shuffled.arrays = replace(arrays, words=words[order])
-    return shuffled
 
 
 def _template(model: object, settings: dict[str, Any]) -> TopicModel:
