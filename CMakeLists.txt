@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(galpi VERSION 0.1.0 LANGUAGES CXX)
 
-option(GALPI_PYTHON "Build the Python module" ${SKBUILD})
+option(GALPI_PYTHON "Build the Python module" OFF)
 option(GALPI_TESTS "Build the C++ tests" OFF)
 option(GALPI_BENCH "Build the benchmark binary" OFF)
 set(GALPI_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
@@ -28,7 +28,6 @@ else()
 endif()
 if(GALPI_SANITIZE)
   add_compile_options(-fsanitize=${GALPI_SANITIZE} -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=${GALPI_SANITIZE})
 endif()
 
 add_subdirectory(cpp)

@@ -10,6 +10,9 @@ target_include_directories(galpi
   PRIVATE src)
 target_compile_features(galpi PUBLIC cxx_std_17)
 target_link_libraries(galpi PUBLIC Threads::Threads)
+if(GALPI_SANITIZE)
+  target_link_options(galpi INTERFACE -fsanitize=${GALPI_SANITIZE})
+endif()
 
 # Every kernel is compiled once per instruction set; src/simd/dispatch.cpp chooses at run time.
 file(GLOB kernels CONFIGURE_DEPENDS src/simd/kernels/*.cpp)
@@ -26,6 +29,14 @@ check_cxx_symbol_exists(__x86_64__ cstddef GALPI_X86_64)
 if(GALPI_X86_64)
   add_kernels(Avx2 -mavx2 -mbmi -mbmi2)
   add_kernels(Avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2)
+  if(MSVC)
+    # __builtin_cpu_supports needs Clang's runtime, which clang-cl does not link by itself.
+    execute_process(
+      COMMAND ${CMAKE_CXX_COMPILER} /clang:--rtlib=compiler-rt /clang:-print-libgcc-file-name
+      OUTPUT_VARIABLE builtins OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    file(TO_CMAKE_PATH "${builtins}" builtins)
+    target_link_libraries(galpi PRIVATE "${builtins}")
+  endif()
 endif()
 
 if(GALPI_PYTHON)
@@ -34,6 +45,9 @@ if(GALPI_PYTHON)
   file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS ${bindings})
   target_link_libraries(_core PRIVATE galpi)
+endif()
+
+if(SKBUILD)
   install(TARGETS _core DESTINATION galpi)
   install(FILES ${PROJECT_SOURCE_DIR}/corpora/sample.jsonl DESTINATION galpi)
 else()

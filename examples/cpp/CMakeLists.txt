@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(train LANGUAGES CXX)
+find_package(galpi 0.1 REQUIRED)
+add_executable(train train.cpp)
+target_link_libraries(train PRIVATE galpi::galpi)
