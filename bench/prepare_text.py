@@ -21,15 +21,22 @@ def read(path, limit):
     return pd.read_json(path, lines=True, dtype=False, convert_dates=False, nrows=limit)
 
 
-def kiwi_alone(path, limit):
-    """The usual recipe, without the time to read the file."""
-    table = read(path, limit)
-    texts = table["title"] + "\n\n" + table["text"] if "title" in table else table["text"]
-    start = time.perf_counter()
+def kiwi_nouns(table):
+    """The usual recipe."""
     from kiwipiepy import Kiwi
 
-    for tokens in Kiwi().tokenize(iter(texts.tolist())):
+    texts = table["title"] + "\n\n" + table["text"] if "title" in table else table["text"]
+    return [
         [token.form for token in tokens if token.tag in ("NNG", "NNP")]
+        for tokens in Kiwi().tokenize(iter(texts.tolist()))
+    ]
+
+
+def kiwi_alone(path, limit):
+    """Without the time to read the file."""
+    table = read(path, limit)
+    start = time.perf_counter()
+    kiwi_nouns(table)
     return time.perf_counter() - start
 
 
