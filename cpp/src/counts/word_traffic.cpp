@@ -97,6 +97,7 @@ void pass_words_on(const Tiles& tiles, TopicStore& store, size_t round,
     write_block(tiles, store, word_block, n_topics, with_words);
   });
   std::vector<Message> messages;
+  messages.reserve(team.size());
   for (size_t peer = 0; peer < team.size(); ++peer) {
     messages.push_back(hears(peer, team.rank()) ? with_words : change);
   }
@@ -113,8 +114,8 @@ void pass_words_on(const Tiles& tiles, TopicStore& store, size_t round,
 
 Corpus gather_corpus(const Corpus& own, const Team& team) {
   if (team.alone()) return own;
-  std::vector<uint32_t> lengths;
-  for (size_t d = 0; d < own.n_documents(); ++d) lengths.push_back(own.length(d));
+  std::vector<uint32_t> lengths(own.n_documents());
+  for (size_t d = 0; d < own.n_documents(); ++d) lengths[d] = own.length(d);
   const auto words = team.gather(std::vector<uint32_t>(own.words().begin(), own.words().end()));
   std::vector<std::vector<uint32_t>> documents;
   auto word = words.begin();

@@ -31,7 +31,7 @@ bool uses_exact_sweep(Schedule schedule, size_t n_tokens) {
 
 std::vector<size_t> share_documents(Span<const int64_t> lengths, size_t most_peers) {
   require(most_peers > 0, "there must be a peer");
-  const size_t n_tokens = std::accumulate(lengths.begin(), lengths.end(), size_t{0});
+  const size_t n_tokens = std::accumulate(lengths.begin(), lengths.end(), int64_t{0});
   const size_t n_blocks =
       uses_exact_sweep(Schedule::kAutomatic, n_tokens) ? 1 : choose_n_blocks(n_tokens);
   const size_t n_peers = std::min(most_peers, n_blocks);
@@ -49,7 +49,7 @@ Tiles::Tiles(const Corpus& corpus, const SamplerOptions& options)
     : team_(options.peers),
       pool_(options.n_threads),
       word_counts_(team_.sum(corpus.word_counts())),
-      n_tokens_(std::accumulate(word_counts_.begin(), word_counts_.end(), size_t{0})),
+      n_tokens_(std::accumulate(word_counts_.begin(), word_counts_.end(), int64_t{0})),
       exact_(uses_exact_sweep(options.schedule, n_tokens_)) {
   require(n_tokens_ > 0, "the corpus has no tokens to train on");
   require_between("a word's occurrences",

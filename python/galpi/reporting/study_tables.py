@@ -24,7 +24,7 @@ def further_tables(findings: Findings) -> dict[str, pd.DataFrame]:
     model = findings.model
     tables = {"words": _words(model), "articles": findings.articles, "quality": findings.quality}
     if hasattr(model, "top_phrases"):
-        tables["phrases"] = _ranked(model, model.top_phrases(_RANKED), "phrase", "count")
+        tables["phrases"] = _ranked(model, model.top_phrases(_RANKED), "phrase", "weight")
     if trends := findings.trends:
         tables |= {"trends": trends.shares, "hot_cold": trends.slopes, "peaks": trends.peaks}
     if comparison := findings.comparison:

@@ -37,7 +37,7 @@ WeighTask::Result WeighTask::run() const {
   size_t topic = lane;
   for (size_t k = lane; k < stride; k += kLanes) {
     const float weight = b ? a[k] * b[k] : a[k];
-    topic = (rest >= 0) & (weight > 0) ? k : topic;
+    topic = ((rest >= 0) & (weight > 0)) ? k : topic;
     rest -= weight;
   }
   return {total, static_cast<uint32_t>(topic)};
