@@ -3,7 +3,7 @@
     PYTHONPATH=. python tests/python/fuzz_loaders.py FOLDER [SHARE [KIND...]]
 
 SHARE is the part of all mutations to try, drawn with a fixed seed. This is a process of its own
-because it caps its memory, watches the files it opens, and dies if a case hangs.
+because it watches the files it opens and, on Linux, caps its memory and each case's time.
 """
 
 import copy
@@ -12,6 +12,7 @@ import faulthandler
 import inspect
 import json
 import random
+import signal
 import sys
 import warnings
 from collections import Counter
@@ -27,7 +28,7 @@ from galpi.models import MODELS
 from hostile_files import mutations
 from model_cases import CASES, small_documents
 
-SPARE_BYTES, SECONDS = 1 << 29, 60
+SPARE_BYTES, CPU_SECONDS = 1 << 29, 10
 TEXTS = [
     " ".join(" ".join(["new york", *sentence]) + "." for sentence in document)
     for document in small_documents(12)
@@ -129,7 +130,8 @@ def main(folder, share=1, *kinds):
         for label, spoil, how in random.Random(kind).sample(cases, int(len(cases) * float(share))):
             (Path(folder) / "case").write_text(f"{kind}: {label}")  # for a crash
             path.write_bytes(spoil(data, *how))
-            faulthandler.dump_traceback_later(SECONDS, exit=True)
+            if sys.platform == "linux":
+                signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)  # its signal ends the process
             result = outcome(path, load, uses, corpus)
             result = "it read another file" if opened else result
             opened.clear()
