@@ -37,6 +37,12 @@ topics only: the same with alpha = {COMMON_ALPHA} for every tool."""
 Results = dict[str, list[Fit]]
 
 
+def run_alone(tool: str, documents: Documents, job: Job) -> Fit:
+    """A fresh process inherits no memory, threads or warm caches from the last run."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(TOOLS[tool], documents, job).result()
+
+
 def run_in_turn(
     documents: Documents, args: argparse.Namespace, fixed: Fixed | None, passes: int | None
 ) -> Iterator[Results]:
@@ -47,12 +53,26 @@ def run_in_turn(
         # Tools alternate, so that a busy spell on the machine does not fall on just one.
         for seed, tool in product(args.seeds, results):
             job = Job(n_topics, threads, seed, fixed, passes)
-            # A fresh process inherits no memory, threads or warm caches from the last run.
-            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                fit = pool.submit(TOOLS[tool], documents, job).result()
+            fit = run_alone(tool, documents, job)
             print(f"  {tool}, seed {seed}: {fit.cost.seconds:.2f} s", file=sys.stderr)
             results[tool].append(fit)
         yield results
+        if fixed and args.match:
+            time_to_match(documents, Job(n_topics, threads, args.seeds[0], fixed), results)
+
+
+def time_to_match(documents: Documents, job: Job, results: Results) -> None:
+    """Time galpi again, for just the sweeps that it needed to reach each peer's likelihood."""
+    trace = results["galpi"][0].trace
+    for tool in results.keys() - {"galpi"}:
+        peer = results[tool][0]
+        sweeps = next((n for n, value in trace.items() if value >= peer.log_likelihood), None)
+        if sweeps is None:
+            print(f"galpi did not reach {tool}'s likelihood")
+            continue
+        fit = run_alone("galpi", documents, job._replace(fixed=job.fixed._replace(sweeps=sweeps)))
+        ratio = peer.cost.seconds / fit.cost.seconds
+        print(f"galpi reached {tool}'s likelihood in {sweeps} sweeps, {ratio:.2f} times sooner")
 
 
 def compare_speed(documents: Documents, args: argparse.Namespace) -> None:
@@ -148,6 +168,7 @@ def build_parser() -> argparse.ArgumentParser:
         mode.add_argument("--threads", nargs="+", type=positive, default=threads, help=shown)
         mode.add_argument("--seeds", nargs="+", type=int, default=seeds, help=shown)
     speed.add_argument("--sweeps", type=positive, default=200, help=shown)
+    speed.add_argument("--match", action="store_true", help="also time galpi to equal likelihood")
     speed.add_argument("--alpha", type=float, default=0.1, help=f"per topic; {shown}")
     speed.add_argument("--eta", type=float, default=0.01, help=shown)
     quality.add_argument(

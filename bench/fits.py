@@ -6,8 +6,8 @@ import math
 import platform
 import re
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,6 +45,7 @@ class Fit:
     topic_word: ArrayLike
     alpha: ArrayLike
     log_likelihood: float = math.nan
+    trace: Mapping[int, float] = field(default_factory=dict)  # the same, by sweep
 
 
 def measure(train: Callable[[], object]) -> Cost:

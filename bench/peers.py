@@ -26,7 +26,12 @@ def fit_galpi(documents: Documents, job: Job) -> Fit:
         model.set_params(n_sweeps=sweeps, alpha=alpha, eta=eta, learn_priors=False)
     cost = measure(lambda: model.fit(corpus))
     return Fit(
-        cost, list(model.vocabulary_), model.topic_word_, model.alpha_, model.log_likelihood_
+        cost,
+        list(model.vocabulary_),
+        model.topic_word_,
+        model.alpha_,
+        model.log_likelihood_,
+        model.trace_.to_dict(),
     )
 
 

@@ -140,6 +140,10 @@ def _letters(
     mark("u", among(words.UNITS, (counted | _previous(number | sign)) & (noun | latin)))
     mark("c", among("차인", after(digits & short) & short))
     mark(" ", among(words.NAME_ENDINGS, after(tagged("NNP SL") & short) & syllable))  # A군
+    # An unknown name comes as a surname, a counter and a noun: 김 건 희.
+    middle = after(opens_word & short & tagged("NNP")) & short & tagged("NNB NR") & before(syllable)
+    middle &= ~among(words.NAME_ENDINGS, middle) & ~among("씨님", middle)
+    mark("s", middle | after(middle))
     mark(" ", syllable & before(tagged("XSV XSA")) & ~after(letters > 0))  # 말하다 is a verb
     mark(" ", (ends - starts > _LONGEST_MORPHEME) | ((ends == starts) & noun))
     return letters
