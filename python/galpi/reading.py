@@ -1,26 +1,31 @@
 """`galpi.read`: from files to a Corpus."""
 
-import logging
 import os
-import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from galpi.corpus import Corpus
-from galpi.readers.articles import read_articles
+from galpi.corpus.choices import Steps, check_language, read_as_chosen
 from galpi.readers.options import ArticleUnit, Column, ReadOptions
 from galpi.readers.paths import is_saved_by_galpi
 from galpi.readers.sources import Source
 from galpi.text.cache import CacheChoice
-from galpi.text.korean import KoreanTokenizer
 from galpi.text.preparation import Preparation
 from galpi.text.tokenizer import AnyTokenizer
 
-logger = logging.getLogger("galpi")
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from galpi.cluster import ShardedCorpus
 
 
-def read(
-    source: Source,
+@overload
+def read(source: Source, *, client: None = None, **options: Any) -> Corpus: ...
+@overload
+def read(source: Source | Corpus, *, client: "Client", **options: Any) -> "ShardedCorpus": ...
+def read(  # type: ignore[misc]
+    source: Any,
     *,
     text: Column = None,
     keywords: Column = None,
@@ -34,14 +39,15 @@ def read(
     article_per: ArticleUnit | None = None,
     tokenizer: AnyTokenizer | None = None,
     min_df: int | None = None,
-    titles: bool = True,
+    titles: bool | None = None,
     reprints: bool = True,
     boilerplate: bool = True,
     repeats: bool = True,
     cache: CacheChoice = False,
     progress: bool = False,
     preparation: Preparation | None = None,
-) -> Corpus:
+    client: "Client | None" = None,
+) -> "Corpus | ShardedCorpus":
     """Read articles into a corpus with a row per record.
 
     What was chosen, skipped or repaired goes to the `galpi` logger, and is kept in
@@ -57,49 +63,36 @@ def read(
         header: Whether a table has a row of column names.
         article_per: What one article is in a text file: a "line", a "block" of lines between
             blank ones, or the "file".
-        titles: Analyse each title with its text.
+        titles: Analyse each title with its text: yes, unless `preparation` was made without.
+        client: A Dask client. Its workers read and tokenize the files, and keep the corpus.
+            `source` may then also be a Corpus, or several saved ones.
 
     The other arguments are those of `Corpus.from_texts`.
     """
     options = ReadOptions(
         text, keywords, title, date, id, press, date_format, sheet, header, article_per
     )
+    steps = Steps(tokenizer, min_df, titles, reprints, boilerplate, repeats, cache, preparation)
+    if client is not None:
+        from galpi.cluster.loading import read_on_workers
+
+        return read_on_workers(client, source, options, steps, progress)
     if isinstance(source, str | os.PathLike) and is_saved_by_galpi(source):
-        has_steps_off = not (titles and reprints and boilerplate and repeats)
-        if options != ReadOptions() or tokenizer or min_df is not None or has_steps_off:
-            raise ValueError(
-                f"{source} is a saved corpus, whose columns and terms are settled. Leave out the "
-                "options for them, or read the articles again."
-            )
+        steps.check_none_for_saved(options, source)
         corpus = Corpus.load(Path(source).expanduser())
         return corpus.prepared_as(preparation) if preparation else corpus
 
-    articles = read_articles(source, options)
-    steps: dict[str, Any] = {
-        "tokenizer": tokenizer,
-        "min_df": min_df,
-        "reprints": reprints,
-        "boilerplate": boilerplate,
-        "repeats": repeats,
-        "cache": cache,
-        "progress": progress,
-        "preparation": preparation,
-    }
+    articles = read_as_chosen(source, options, steps.earlier_choices)
+    shared = {name: it for name, it in vars(steps).items() if name != "titles"}
     if articles.are_keywords:
-        corpus = Corpus.from_keywords(articles.keywords, articles.metadata, **steps)
+        corpus = Corpus.from_keywords(articles.keywords, articles.metadata, **shared)
     else:
-        _check_language(articles.texts, preparation.tokenizer if preparation else tokenizer)
-        heads = articles.titles if titles and any(articles.titles) else None
-        corpus = Corpus.from_texts(articles.texts, articles.metadata, titles=heads, **steps)
+        check_language(articles.texts, steps)
+        heads = steps.titles_of(articles)
+        corpus = Corpus.from_texts(
+            articles.texts, articles.metadata, titles=heads, progress=progress, **shared
+        )
+    if preparation is None:
+        corpus.preparation = replace(corpus.preparation, choices=steps.choices(options))
     corpus.metadata.attrs["notes"] = tuple(articles.notes)
     return corpus
-
-
-def _check_language(texts: list[str], tokenizer: AnyTokenizer | None) -> None:
-    sample = "".join(text[:500] for text in texts[:: len(texts) // 100 + 1])
-    is_korean = tokenizer is None or isinstance(tokenizer, KoreanTokenizer)
-    if is_korean and sample.strip() and not re.search("[가-힣\u1100-\u11ff]", sample):
-        logger.warning(
-            "The texts seem to hold no Hangul, and are analysed as Korean. For English, set "
-            "--language english (tokenizer=galpi.PlainTokenizer() in Python)."
-        )

@@ -13,13 +13,15 @@ def infer(
     model: ModelPath,
     files: Files,
     out: Out = Path("galpi-inferred"),
-    titles: Annotated[bool, typer.Option(help="Analyse each title with its text.")] = True,
+    titles: Annotated[
+        bool | None, typer.Option(help="Analyse each title with its text; as in training if unset.")
+    ] = None,
     grouping: GroupOptions,
     reading: FileOptions,
     run: RunOptions,
 ) -> None:
     """Give new articles the topics of a fitted model."""
-    from galpi.commands import estimators, inputs
+    from galpi.commands import estimators, inputs, workers
     from galpi.models import load
     from galpi.reporting.csv_files import write_tables
     from galpi.reporting.folder import DOCUMENT_FILES, MODEL_FILE, ResultFolder
@@ -30,11 +32,15 @@ def infer(
         raise ValueError(f"{out} holds the results of a fit. Choose another --out.")
     path = model / MODEL_FILE if model.is_dir() else model
     fitted = estimators.running_as(load(path), run)
+    grouping = inputs.grouping_as_trained(grouping, fitted)
     unit = inputs.group_unit(grouping)
-    articles = inputs.read_corpus(
-        files, reading, run, titles=titles, preparation=fitted.preparation_
-    )
-    corpus = inputs.documents_for(fitted, articles, unit, grouping.stride)
-    doc_topic = fitted.transform(corpus)
+    inputs.check_no_groups(unit, run)
+    with workers.connected(run) as client:
+        corpus = inputs.read_in_place(
+            files, reading, run, client=client, titles=titles, preparation=fitted.preparation_
+        )
+        if client is None:
+            corpus = inputs.documents_for(fitted, workers.here(corpus), unit, grouping.stride)
+        tables = document_tables(fitted, corpus, fitted.transform(corpus))
     with folder.filling() as staging:
-        write_tables(document_tables(fitted, corpus, doc_topic), staging)
+        write_tables(tables, staging)

@@ -14,8 +14,10 @@ from galpi.commands.options import (
     TermOptions,
 )
 from galpi.commands.running import shows_progress
+from galpi.commands.workers import connected, here
 from galpi.corpus import Corpus
 from galpi.models.base import TopicModel
+from galpi.models.training import AnyCorpus
 from galpi.readers.paths import is_saved_by_galpi
 from galpi.reading import read
 from galpi.text.korean import KoreanTokenizer
@@ -30,16 +32,24 @@ _LANGUAGES = {"korean": "korean", "ko": "korean", "english": "english", "en": "e
 
 def read_corpus(files: list[str], reading: FileOptions, run: RunOptions, **steps: Any) -> Corpus:
     """`steps` are arguments of `galpi.read`, such as `term_arguments` gives."""
+    with connected(run) as client:
+        return here(read_in_place(files, reading, run, client=client, **steps))
+
+
+def read_in_place(
+    files: list[str], reading: FileOptions, run: RunOptions, **steps: Any
+) -> AnyCorpus:
+    """With a `client` among the steps, the corpus stays on its workers."""
     options: dict[str, Any] = {
         name: False if name in _COLUMNS and value == "none" else value
         for name, value in asdict(reading).items()
     }
     source = files[0] if len(files) == 1 else files
-    corpus = read(source, **options, **steps, cache=run.cache, progress=shows_progress())
+    corpus: AnyCorpus = read(source, **options, **steps, cache=run.cache, progress=shows_progress())
     reasons = corpus.metadata["excluded"].value_counts()
     logger.info(
         "%s",
-        f"{len(corpus):,} records, {len(corpus.arrays.words):,} tokens, "
+        f"{len(corpus):,} records, {corpus.lengths.sum():,} tokens, "
         f"a vocabulary of {len(corpus.vocabulary):,}"
         + "".join(f"; {reason}: {count:,}" for reason, count in reasons.items())
         + ".",
@@ -88,6 +98,21 @@ def group_unit(grouping: GroupOptions) -> Unit | None:
         case None | "sentence" | "paragraph":
             return group
     raise ValueError(f"--group must be sentence, paragraph or a number, not {group!r}.")
+
+
+def grouping_as_trained(grouping: GroupOptions, model: TopicModel) -> GroupOptions:
+    """The model's own groups, unless the options name others or 'none'."""
+    if grouping.group == "none":
+        return GroupOptions(None, grouping.stride)
+    choices = model.preparation_.choices
+    if grouping.group is not None or "group" not in choices:
+        return grouping
+    return GroupOptions(str(choices["group"]), grouping.stride or choices.get("stride"))
+
+
+def check_no_groups(unit: Unit | None, run: RunOptions) -> None:
+    if unit is not None and run.scheduler is not None:
+        raise ValueError("Articles cannot be cut into groups on a cluster. Leave out --scheduler.")
 
 
 def documents_for(

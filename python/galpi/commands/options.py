@@ -199,3 +199,6 @@ class RunOptions:
         typer.Option("--jobs", "-j", min=1, metavar="N", help="Threads; all cores if unset."),
     ] = None
     cache: Annotated[bool, typer.Option(help="Keep Korean analyses on disk for next time.")] = True
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")
+    ] = None

@@ -46,6 +46,7 @@ def report(
     folder = ResultFolder(out or path.parent, FIT_FILES, files)
     if problem := topic_files.give_names(fitted, topic_files.read_names(reporting.names)):
         raise ValueError(problem)
+    grouping = inputs.grouping_as_trained(grouping, fitted)
     unit = inputs.group_unit(grouping)
     steps = {"preparation": fitted.preparation_}
     if terms != TermOptions():

@@ -3,22 +3,23 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from galpi.corpus import Corpus
 from galpi.models.base import TopicModel
+from galpi.models.training import AnyCorpus
 from galpi.reporting.folder import ResultFolder
 
 logger = logging.getLogger("galpi")
 
 
-def train(model: TopicModel, corpus: Corpus, sweeps: int | None) -> None:
+def train(model: TopicModel, corpus: AnyCorpus, sweeps: int | None, **checkpoints: Any) -> None:
     """Fit a new model, or go on with a loaded one until it has had `sweeps` in all."""
     if not _has_state(model):
-        model.fit(corpus)
+        model.fit(corpus, **checkpoints)
     elif sweeps is None:
-        model.resume(corpus, None)
+        model.resume(corpus, None, **checkpoints)
     elif sweeps >= model.n_sweeps_:
-        model.resume(corpus, sweeps - model.n_sweeps_)
+        model.resume(corpus, sweeps - model.n_sweeps_, **checkpoints)
     else:
         raise ValueError(
             f"The model has had {model.n_sweeps_:,} sweeps, and --sweeps counts them too. "

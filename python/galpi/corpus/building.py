@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from galpi.corpus import records
 from galpi.corpus.tokenizing import Texts
 from galpi.text.korean import KoreanTokenizer
+from galpi.text.parts import OnePart, Parts
 from galpi.text.preparation import Preparation, built_in, checked_tokenizer
-from galpi.text.reprints import find_originals
+from galpi.text.reprints import HashedTerms, ReprintSearch, Sketches, are_copies
 from galpi.text.terms import Terms
 from galpi.text.tokenizer import REMOVAL_STEPS, AnyTokenizer, Tally
-from galpi.text.vocabulary import choose_vocabulary, default_min_df
+from galpi.text.vocabulary import Usable, choose_vocabulary, default_min_df
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,29 +79,47 @@ def text_records(
 
 
 def new_source(terms: Terms, metadata: Any, reprints: bool, **others: Any) -> Source:
-    """Mark the reprints. A row that came marked as one is never another's original."""
     table = records.checked_metadata(metadata, len(terms.arrays))
-    reasons = records.reasons_of(table)
-    original = np.arange(len(table))
-    if reprints:
-        has_terms = terms.arrays.lengths > 0
-        unmarked = np.flatnonzero(has_terms & (reasons == ""))
-        rows = np.concatenate([unmarked, np.flatnonzero(has_terms & (reasons == records.REPRINT))])
-        original = find_originals(terms, rows, len(unmarked), others.get("texts"))
-        reasons[original != np.arange(len(table))] = records.REPRINT
-    return Source(terms, records.with_reasons(table, reasons), original, **others)
+    reasons, rows = records.reasons_of(table), np.arange(len(table))
+    source = Source(terms, records.with_reasons(table, reasons), rows, **others)
+    if not reprints:
+        return source
+    hashed = HashedTerms(terms)
+    original = reprint_search(hashed.sketches(source.texts), reasons).originals(
+        lambda row, other: are_copies(hashed.words(row), hashed.words(other))
+    )
+    return replace(with_reprints(source, original != rows), original=original)
 
 
-def min_df_of(source: Source) -> int:
-    if source.min_df is not None:
-        return int(source.min_df)
-    return default_min_df(int((_usable(source) & (source.terms.arrays.lengths > 0)).sum()))
+def reprint_search(sketches: Sketches, reasons: records.Reasons) -> ReprintSearch:
+    """A row that came marked as a reprint is never another's original."""
+    return ReprintSearch(sketches, reasons == "", reasons == records.REPRINT)
+
+
+def with_reprints(source: Source, rows: NDArray[np.bool_]) -> Source:
+    reasons = records.reasons_of(source.metadata)
+    reasons[rows] = records.REPRINT
+    return replace(source, metadata=records.with_reasons(source.metadata, reasons))
 
 
 def with_vocabulary(preparation: Preparation, source: Source) -> Preparation:
-    words = choose_vocabulary(source.terms, preparation.rules, _usable(source), min_df_of(source))
+    return with_common_vocabulary(preparation, OnePart(source), source.min_df)
+
+
+def with_common_vocabulary(
+    preparation: Preparation, sources: Parts[Source], min_df: int | None
+) -> Preparation:
+    usable = sources.map(_usable)
+    if min_df is None:
+        min_df = default_min_df(sum(usable.collect(_n_documents)))
+    words = choose_vocabulary(usable, preparation.rules, int(min_df))
     return replace(preparation, vocabulary=words)
 
 
-def _usable(source: Source) -> NDArray[np.bool_]:
-    return source.metadata["excluded"].isna().to_numpy()
+def _usable(source: Source) -> Usable:
+    return source.terms, source.metadata["excluded"].isna().to_numpy()
+
+
+def _n_documents(part: Usable) -> int:
+    terms, rows = part
+    return int((rows & (terms.arrays.lengths > 0)).sum())

@@ -6,10 +6,12 @@ from os import PathLike
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from galpi.corpus import building, records
 from galpi.corpus.bags import terms_from_bow, terms_from_counts
 from galpi.corpus.building import Source
+from galpi.corpus.choices import with_groups
 from galpi.corpus.grouping import grouped, tokenize_groups
 from galpi.corpus.saving import load_corpus, save_corpus
 from galpi.corpus.splitting import split_source
@@ -194,6 +196,20 @@ class Corpus:
             f"{len(self.arrays.words):,} tokens, {len(self.vocabulary):,} words)"
         )
 
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        """Each row's number of tokens."""
+        return self.arrays.lengths
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the words are in reading order, and not a bag."""
+        return self.arrays.ordered
+
+    def word_counts(self) -> NDArray[np.int64]:
+        """Each word's occurrences in all rows."""
+        return np.bincount(self.arrays.words, minlength=len(self.vocabulary))
+
     def tokens(self, row: int) -> list[str]:
         """The words of one row, in reading order."""
         if not -len(self) <= row < len(self):
@@ -223,7 +239,8 @@ class Corpus:
         A group has its article's metadata and text, and the article's row number in `parent`.
         With a `stride` below `unit`, groups overlap. The vocabulary stays the same.
         """
-        return Corpus(grouped(self._current(), unit, stride), self.preparation)
+        groups = grouped(self._current(), unit, stride)
+        return Corpus(groups, with_groups(self.preparation, unit, stride))
 
     def split(self, heldout: float = 0.1, random_state: int = 0) -> tuple["Corpus", "Corpus"]:
         """Return a corpus to train on and a held-out share, both in the first one's vocabulary.

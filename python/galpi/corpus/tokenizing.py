@@ -11,8 +11,9 @@ from pathlib import Path
 import galpi.text
 from galpi.archive import DamagedFileError, read_archive, reporting_damage, write_archive
 from galpi.corpus.packing import pack_terms, unpack_terms
-from galpi.text.boilerplate.repeats import learn_repeats
+from galpi.text.boilerplate.repeats import edges_of, learn_repeats
 from galpi.text.morphemes import analyser_version
+from galpi.text.parts import OnePart
 from galpi.text.preparation import Preparation, built_in
 from galpi.text.terms import Terms
 from galpi.text.tokenizer import Tally
@@ -45,7 +46,7 @@ def tokenize_for_training(
                 content, arrays
             )
     if tokenizer and repeats:
-        plan = replace(plan, repeats=learn_repeats(texts.bodies, texts.outlets))
+        plan = replace(plan, repeats=learn_repeats(OnePart(edges_of(texts.bodies, texts.outlets))))
     terms, tally = tokenize(plan, texts.whole, folder, progress, training=True)
     if path:
         with suppress(OSError):  # the analyses' cache has already warned of a folder like this

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from os import PathLike
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -12,15 +12,22 @@ from galpi import _core
 from galpi.archive import Arrays
 from galpi.corpus import Corpus
 from galpi.models import checks, generation, sentences
-from galpi.models.fit import Fit, Floats, core_corpus, fingerprint_of, topic_shares_of
+from galpi.models.chains import RemoteCorpus, check_same_chain
+from galpi.models.checkpoints import Checkpoint
+from galpi.models.fit import Fit, Floats, infer_shares, topic_shares_of
 from galpi.models.results import Results
 from galpi.models.saving import plain, write_model
-from galpi.models.training import checked_corpus, run_chain, training_tokens
+from galpi.models.training import (
+    AnyCorpus,
+    check_order,
+    checked_any_corpus,
+    checked_corpus,
+    run_chain,
+    training_set,
+)
 from galpi.token_arrays import TokenArrays
 
 DEFAULT_PARTICLES = 64
-# Parameters that say how a chain is run, and not which chain it is.
-_RUN_PARAMETERS = ("n_sweeps", "n_jobs", "progress")
 
 
 class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
@@ -46,7 +53,7 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
     def _freeze(estimate: Arrays) -> _core.Predictor:
         raise NotImplementedError
 
-    def _inheritance(self, corpus: Corpus) -> Arrays:
+    def _inheritance(self, corpus: Any) -> Arrays:
         """Arrays for `_start_chain` that depend on the corpus's strings. They are saved."""
         return {}
 
@@ -59,18 +66,39 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
         for name in self._get_param_names():
             setattr(self, name, parameters[name])
 
-    def fit(self, corpus: Corpus, y: None = None) -> Self:
-        """Train from the start. After Ctrl-C the model is usable, and `resume` goes on."""
-        corpus = checked_corpus(corpus)
-        return self._train(corpus, self.n_sweeps, self._inheritance(corpus))
+    def fit(
+        self,
+        corpus: AnyCorpus,
+        y: None = None,
+        *,
+        checkpoint: str | PathLike[str] | None = None,
+        checkpoint_every: int | None = None,
+    ) -> Self:
+        """Train from the start. After Ctrl-C the model is usable, and `resume` goes on.
 
-    def resume(self, corpus: Corpus, n_sweeps: int | None = None) -> Self:
+        Args:
+            checkpoint: A file to keep the chain in. The same call goes on from it, and ends as a
+                run without a break would.
+            checkpoint_every: Sweeps between writes. By default, writes are 10 seconds apart, or
+                more if they would take over a tenth of the time.
+        """
+        corpus, file = checked_any_corpus(corpus), Checkpoint.at(checkpoint, checkpoint_every)
+        return self._train(corpus, self.n_sweeps, self._inheritance(corpus), checkpoint=file)
+
+    def resume(
+        self,
+        corpus: AnyCorpus,
+        n_sweeps: int | None = None,
+        *,
+        checkpoint: str | PathLike[str] | None = None,
+        checkpoint_every: int | None = None,
+    ) -> Self:
         """Continue the same chain on the same corpus, for `n_sweeps` more or until converged."""
-        fit = self._fitted()
-        corpus = checked_corpus(corpus).prepared_as(fit.preparation)
-        return self._train(corpus, n_sweeps, fit.inherited, earlier=fit)
+        fit, file = self._fitted(), Checkpoint.at(checkpoint, checkpoint_every)
+        corpus = checked_any_corpus(corpus).prepared_as(fit.preparation)
+        return self._train(corpus, n_sweeps, fit.inherited, earlier=fit, checkpoint=file)
 
-    def fit_transform(self, corpus: Corpus, y: None = None) -> Floats:
+    def fit_transform(self, corpus: AnyCorpus, y: None = None) -> Floats:
         return self.fit(corpus).doc_topic_.copy()
 
     def transform(self, new: Any) -> Floats:
@@ -79,15 +107,16 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
         A document's row is the same alone and in any batch. With no known word, it is the prior.
         """
         fit = self._fitted()
-        corpus = fit.core_corpus(self._encode(fit, new))
-        shares, _ = fit.predictor.infer(corpus, False, checks.thread_count(self.n_jobs))
-        return shares.reshape(-1, fit.n_topics)
+        if isinstance(new, RemoteCorpus):
+            check_order(self, new.ordered)
+            return new.prepared_as(fit.preparation)._infer(self, fit.estimate)
+        return infer_shares(fit.predictor, self._encode(fit, new), checks.thread_count(self.n_jobs))
 
     def sentence_topics(self, new: Any) -> pd.DataFrame:
         """A row per sentence of a Corpus, of texts or of one text: its span and its topics."""
         fit = self._fitted()
         corpus = sentences.as_corpus(new, fit.preparation)
-        self._check_structure(corpus.arrays)
+        check_order(self, corpus.arrays.ordered)
         return sentences.topic_table(fit, corpus, checks.thread_count(self.n_jobs))
 
     def log_probability(self, new: Any, n_particles: int = DEFAULT_PARTICLES) -> Floats:
@@ -113,18 +142,8 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
 
     def _encode(self, fit: Fit, new: Any) -> TokenArrays:
         arrays = fit.preparation.encode(new)
-        self._check_structure(arrays)
+        check_order(self, arrays.ordered)
         return arrays
-
-    def _check_structure(self, arrays: TokenArrays) -> None:
-        name = type(self).__name__
-        if (self.needs_order or self.needs_sentences) and not arrays.ordered:
-            need = "the order of words" if self.needs_order else "sentences"
-            raise ValueError(
-                f"{name} needs {need}, and this input has no word order or sentences: it is a bag "
-                "of words or a list of keywords, such as BigKinds' 키워드 column. Give it the "
-                "articles' full text, or use LDA, HDP or CTM."
-            )
 
     def _sampler_options(self, learn_priors: bool = True) -> _core.SamplerOptions:
         return _core.SamplerOptions(
@@ -135,95 +154,61 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
             self._peers,
         )
 
-    def _open_chain(
-        self, corpus: Corpus, inherited: Arrays, earlier: Fit | None
-    ) -> tuple[_core.Chain, TokenArrays, str]:
-        """A new chain, or the one that `earlier` left; its tokens; and their fingerprint."""
-        tokens = training_tokens(corpus)
-        self._check_structure(tokens)
-        if self.needs_sentences and not tokens.has_sentences:
-            raise ValueError(
-                f"{type(self).__name__} needs sentence boundaries, and this corpus has none. Give "
-                "it raw text or lists of sentences of words, or use LDA."
-            )
-        fingerprint = fingerprint_of(tokens, corpus.vocabulary)
-        if earlier is not None:
-            self._check_same_chain(earlier, fingerprint)
-        chain = self._start_chain(core_corpus(tokens, len(corpus.vocabulary)), inherited)
-        if earlier is not None:
-            chain.restore(earlier.state)
-        return chain, tokens, fingerprint
-
-    def _check_same_chain(self, earlier: Fit, fingerprint: str) -> None:
-        if fingerprint != earlier.fingerprint:
-            raise ValueError(
-                "This is not the corpus that the model was trained on, so its chain cannot go on. "
-                "Pass the same corpus, or use transform for new documents."
-            )
-        for name, value in plain(self.get_params()).items():
-            if name not in _RUN_PARAMETERS and value != earlier.settings[name]:
-                raise ValueError(
-                    f"{name} has changed since the model was trained, from "
-                    f"{earlier.settings[name]!r} to {value!r}. Set it back, or call fit."
-                )
-
     def _later_states(self, corpus: Corpus, n_states: int, spacing: int) -> Iterator[Arrays]:
         """Single-state estimates from a copy of the chain, run onward. The model is unchanged."""
         fit = self._fitted()
-        corpus = checked_corpus(corpus).prepared_as(fit.preparation)
-        chain, _, _ = self._open_chain(corpus, fit.inherited, fit)
-        for _state in range(n_states):
-            yield chain.current_estimate()
-            chain.train(spacing)
+        documents = training_set(self, checked_corpus(corpus).prepared_as(fit.preparation))
+        check_same_chain(fit, plain(self.get_params()), documents.fingerprint)
+        with documents.open_chain(fit.inherited) as chain:
+            chain.restore(fit.state)
+            for _state in range(n_states):
+                yield cast("_core.Chain", chain).current_estimate()
+                chain.train(spacing)
 
     def _train(
         self,
-        corpus: Corpus,
+        corpus: AnyCorpus,
         n_sweeps: int | None,
         inherited: Arrays,
         names: dict[int, str] | None = None,
         earlier: Fit | None = None,
+        checkpoint: Checkpoint | None = None,
     ) -> Self:
         n_sweeps = checks.sweep_count(n_sweeps)
         progress = None if self.progress is None else checks.flag("progress", self.progress)
-        chain, tokens, fingerprint = self._open_chain(corpus, inherited, earlier)
-        settings = plain(self.get_params())
+        documents, settings = training_set(self, corpus), plain(self.get_params())
+        if earlier:
+            check_same_chain(earlier, settings, documents.fingerprint)
         interruption = None
-        try:
-            run_chain(chain, n_sweeps, progress, type(self).__name__)
-        except KeyboardInterrupt as error:
-            interruption = error
-
-        estimate, state = chain.estimate(), chain.state()
-        log_likelihood, converged = chain.log_likelihood(), chain.converged()
+        with documents.open_chain(inherited) as chain:
+            if earlier:
+                chain.restore(earlier.state)
+            if checkpoint:
+                checkpoint.claim(self.kind, settings, documents.fingerprint, inherited)
+            try:
+                run_chain(chain, n_sweeps, progress, type(self).__name__, checkpoint)
+            except KeyboardInterrupt as error:
+                interruption = error
+            state, estimate = chain.state(), chain.estimate()
+            log_likelihood, converged = chain.log_likelihood(), chain.converged()
         del chain  # its tables are the largest thing held
         self._fit = Fit(
             settings=settings,
             preparation=corpus.preparation,
-            fingerprint=fingerprint,
+            fingerprint=documents.fingerprint,
             estimate=estimate,
             state=state,
             inherited=inherited,
             log_likelihood=log_likelihood,
             converged=converged,
-            n_tokens=len(tokens.words),
-            n_sentences=len(tokens.sentence_starts) - 1,
+            n_tokens=int(documents.lengths.sum()),
+            n_sentences=documents.n_sentences,
             trained=corpus.trained.copy(),
-            untrained_topics=self._untrained_topics(corpus, estimate),
-            topic_shares=topic_shares_of(estimate, tokens.lengths),
+            untrained_topics=documents.infer_others(estimate),
+            topic_shares=topic_shares_of(estimate, documents.lengths),
             names=self._follow_names(earlier, estimate) if earlier else names or {},
             freeze=type(self)._freeze,
         )
         if interruption is not None:
             raise interruption
         return self
-
-    def _untrained_topics(self, corpus: Corpus, estimate: Arrays) -> Floats:
-        rows = np.flatnonzero(~corpus.trained)
-        shares = np.empty(0)
-        if len(rows):
-            others = core_corpus(corpus.arrays.take(rows), len(corpus.vocabulary))
-            shares, _ = self._freeze(estimate).infer(
-                others, False, checks.thread_count(self.n_jobs)
-            )
-        return shares.reshape(-1, len(estimate["alpha"]))

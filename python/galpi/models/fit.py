@@ -1,6 +1,5 @@
 """What training leaves behind."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from galpi import _core
 from galpi.archive import Arrays
+from galpi.models.fingerprints import fingerprint_from, sums_of
 from galpi.text.preparation import Preparation
 from galpi.token_arrays import TokenArrays
 
@@ -98,10 +98,12 @@ def core_corpus(arrays: TokenArrays, n_words: int) -> _core.Corpus:
 
 
 def fingerprint_of(arrays: TokenArrays, vocabulary: list[str]) -> str:
-    digest = hashlib.sha256("\0".join(vocabulary).encode(errors="surrogatepass"))
-    for array in (arrays.words, arrays.links, arrays.sentence_starts, arrays.document_starts):
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()
+    return fingerprint_from([sums_of(arrays)], vocabulary)
+
+
+def infer_shares(predictor: _core.Predictor, arrays: TokenArrays, n_threads: int) -> Floats:
+    shares, _ = predictor.infer(core_corpus(arrays, predictor.n_words()), False, n_threads)
+    return shares.reshape(-1, predictor.n_topics())
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -11,7 +11,7 @@ from galpi.analysis.shares import document_shares
 from galpi.corpus import Corpus
 from galpi.corpus.records import NO_KNOWN_WORD
 from galpi.models.base import TopicModel
-from galpi.models.training import checked_corpus
+from galpi.models.training import AnyCorpus, checked_any_corpus, checked_corpus
 from galpi.readers.table import column_names
 
 _DECIMALS = 6
@@ -31,7 +31,7 @@ def topic_table(model: TopicModel, n_words: int = 20) -> pd.DataFrame:
 
 
 def document_table(
-    model: TopicModel, corpus: Corpus, doc_topic: Shares | None = None
+    model: TopicModel, corpus: AnyCorpus, doc_topic: Shares | None = None
 ) -> pd.DataFrame:
     """A row per document, in order: its metadata, main topic and share of each shown topic.
 
@@ -40,20 +40,20 @@ def document_table(
     """
     corpus, doc_topic = _with_shares(model, corpus, doc_topic)
     metadata = corpus.metadata
-    if _is_grouped(corpus) and corpus.texts is not None:
+    if isinstance(corpus, Corpus) and _is_grouped(corpus) and corpus.texts is not None:
         metadata = _side_by_side(metadata, pd.DataFrame({"group_text": _group_texts(corpus)}))
-    return _table(model, metadata, corpus.arrays.lengths, corpus.counted, doc_topic)
+    return _table(model, metadata, corpus.lengths, corpus.counted, doc_topic)
 
 
 def article_table(
-    model: TopicModel, groups: Corpus, doc_topic: Shares | None = None
+    model: TopicModel, groups: AnyCorpus, doc_topic: Shares | None = None
 ) -> pd.DataFrame:
     """`document_table` for the articles of a grouped corpus: groups weighted by their tokens."""
     if not _is_grouped(groups):
         raise ValueError("This corpus is not grouped. Use document_table, or corpus.group first.")
     groups, doc_topic = _with_shares(model, groups, doc_topic)
     _, article = np.unique(groups.metadata["parent"].to_numpy(), return_inverse=True)
-    lengths = groups.arrays.lengths
+    lengths = groups.lengths
     weights = sparse.csr_array((lengths, (article, np.arange(len(groups)))))
     tokens = weights.sum(axis=1)
     shares = weights @ doc_topic / np.maximum(tokens, 1)[:, None]
@@ -66,7 +66,7 @@ def article_table(
 
 
 def document_tables(
-    model: TopicModel, corpus: Corpus, doc_topic: Shares
+    model: TopicModel, corpus: AnyCorpus, doc_topic: Shares
 ) -> dict[str, pd.DataFrame]:
     """`documents` always has a row per input record; groups get a table of their own."""
     rows = document_table(model, corpus, doc_topic)
@@ -84,11 +84,11 @@ def term_table(corpus: Corpus) -> pd.DataFrame:
 
 
 def _with_shares(
-    model: TopicModel, corpus: Corpus, doc_topic: Shares | None
-) -> tuple[Corpus, Shares]:
-    corpus = checked_corpus(corpus).prepared_as(model.preparation_)
+    model: TopicModel, corpus: AnyCorpus, doc_topic: Shares | None
+) -> tuple[AnyCorpus, Shares]:
+    corpus = checked_any_corpus(corpus).prepared_as(model.preparation_)
     if doc_topic is None:
-        doc_topic = document_shares(model, corpus)
+        doc_topic = document_shares(model, checked_corpus(corpus))
     if np.shape(doc_topic) != (len(corpus), model.n_topics_):
         raise ValueError(
             f"doc_topic has the shape {np.shape(doc_topic)}, for {len(corpus):,} documents and "
@@ -128,7 +128,7 @@ def _side_by_side(metadata: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame
     return pd.concat([metadata.set_axis(names, axis="columns"), results], axis="columns")
 
 
-def _is_grouped(corpus: Corpus) -> bool:
+def _is_grouped(corpus: AnyCorpus) -> bool:
     return "parent" in corpus.metadata
 
 

@@ -1,7 +1,7 @@
 """How a corpus was prepared, frozen so that new text can be prepared the same way."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from galpi.text.word_rules import WordRules
 from galpi.token_arrays import TokenArrays
 
 _BUILT_IN: dict[str, type[Tokenizer]] = {"korean": KoreanTokenizer, "plain": PlainTokenizer}
+_CHOICES = frozenset({"text", "keywords", "title", "titles", "group", "stride"})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +31,8 @@ class Preparation:
     repeats: frozenset[str] = frozenset()  # boilerplate learned from the edges of articles
     keywords: bool = False  # terms are cleaned as keywords
     custom: bool = False  # made with a callable, which `tokenizer` lacks after loading
+    # The options, where given, that decided what a document was: columns, titles and groups.
+    choices: Mapping[str, Any] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Preparation({len(self.vocabulary):,} words, tokenizer={self.tokenizer!r})"
@@ -107,6 +110,8 @@ class Preparation:
             steps["repeats"] = sorted(self.repeats)
         if self.keywords:
             steps["keywords"] = True
+        if self.choices:
+            steps["choices"] = dict(self.choices)
         return steps
 
     @classmethod
@@ -114,7 +119,13 @@ class Preparation:
         """Read what `to_json` wrote. `tokenizer` is for a preparation that holds none."""
         if not isinstance(data, dict) or not isinstance(data.get("keywords", False), bool):
             raise ValueError("The preparation is not a set of named steps.")
-        if unknown := data.keys() - {"vocabulary", "tokenizer", "repeats", "keywords"}:
+        choices = data.get("choices", {})
+        if not isinstance(choices, dict) or not all(
+            isinstance(choice, str | int) for choice in choices.values()
+        ):
+            raise ValueError("The preparation's choices are not a mapping of options.")
+        steps = {"vocabulary", "tokenizer", "repeats", "keywords", "choices"}
+        if unknown := (data.keys() - steps) | (choices.keys() - _CHOICES):
             raise ValueError(f"The preparation has unknown steps {sorted(unknown)}. Upgrade galpi.")
         vocabulary = _strings(data.get("vocabulary"), "vocabulary")
         if len(set(vocabulary)) < len(vocabulary):
@@ -128,7 +139,7 @@ class Preparation:
         elif tokenizer is not None:
             custom = built_in(checked_tokenizer(tokenizer)) is None
         repeats = frozenset(_strings(data.get("repeats", []), "repeats"))
-        return cls(vocabulary, tokenizer, repeats, data.get("keywords", False), custom)
+        return cls(vocabulary, tokenizer, repeats, data.get("keywords", False), custom, choices)
 
 
 def built_in(tokenizer: object) -> Tokenizer | None:

@@ -1,16 +1,20 @@
 """Choosing a vocabulary, and writing terms in it."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from galpi.text.parts import Parts
 from galpi.text.terms import Terms, concatenate, in_chunks, numbering, offsets
 from galpi.text.word_rules import WordRules
 from galpi.token_arrays import Link, TokenArrays, gather_ranges
 
 _REMOVED, _UNKNOWN = -1, -2
+
+Usable = tuple[Terms, NDArray[np.bool_]]  # with the rows that choose the vocabulary
+_Uses = tuple[list[str], NDArray[np.int64]]  # words, and (2, words) their tokens and documents
 
 
 def default_min_df(n_documents: int) -> int:
@@ -25,46 +29,65 @@ def encode_terms(terms: Terms, rules: WordRules, index: Mapping[str, int]) -> To
     return concatenate([table.rewrite(chunk) for chunk in in_chunks(terms.arrays)])
 
 
-def choose_vocabulary(
-    terms: Terms, rules: WordRules, rows: NDArray[np.bool_], min_df: int
-) -> list[str]:
-    """Return the words in at least `min_df` of these rows, by falling count and then string."""
-    terms = rules.join_spaced(terms)
-    wholes = Terms([("".join(term),) for term in terms.types], terms.arrays, terms.spans)
-    counts = _frequent(wholes, rules, (), rows, min_df)
-    if min_df > 1 and any(len(term) > 1 for term in terms.types):
+def choose_vocabulary(parts: Parts[Usable], rules: WordRules, min_df: int) -> list[str]:
+    """Return the words in at least `min_df` of the rows, by falling count and then string."""
+    parts = parts.map(_spaced_joined, rules)
+
+    def frequent(known: Container[str] | None) -> dict[str, int]:
+        words, (tokens, documents) = _added(parts.collect(_uses, rules, known, min_df > 1))
+        kept = np.flatnonzero(documents >= min_df if min_df > 1 else tokens > 0)
+        return dict(zip(map(words.__getitem__, kept.tolist()), tokens[kept].tolist(), strict=True))
+
+    counts = frequent(None)
+    if min_df > 1 and any(parts.collect(_has_compounds)):
         # Rare compounds lend their parts, which may become frequent. That can change how other
         # compounds divide, so words are then dropped until all that remain are frequent.
-        counts = _frequent(terms, rules, counts, rows, min_df)
+        counts = frequent(counts)
         while True:
             known = counts
-            counts = _frequent(terms, rules, known, rows, min_df)
-            counts = {word: count for word, count in counts.items() if word in known}
+            counts = {word: count for word, count in frequent(known).items() if word in known}
             if len(counts) == len(known):
                 break
     return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
 
 
-def _frequent(
-    terms: Terms, rules: WordRules, known: Container[str], rows: NDArray[np.bool_], min_df: int
-) -> dict[str, int]:
-    """Count the words that the terms resolve to, and keep those in `min_df` rows."""
+def _spaced_joined(part: Usable, rules: WordRules) -> Usable:
+    return rules.join_spaced(part[0]), part[1]
+
+
+def _has_compounds(part: Usable) -> bool:
+    return any(len(term) > 1 for term in part[0].types)
+
+
+def _uses(part: Usable, rules: WordRules, known: Container[str] | None, by_row: bool) -> _Uses:
+    """Count the words that the terms resolve to. Without `known`, compounds stay whole."""
+    terms, rows = part
+    if known is None:
+        terms, known = replace(terms, types=[("".join(term),) for term in terms.types]), ()
     numbers = numbering()
     table = _Table(terms, rules, known, numbers)
     size = len(numbers)
-    counts, documents = np.zeros(size, np.int64), np.zeros(size, np.int64)
+    uses = np.zeros((2, size), np.int64)
     first = 0
     for chunk in map(table.rewrite, in_chunks(terms.arrays)):
         chosen = np.repeat(rows[first : first + len(chunk)], chunk.lengths)
         first += len(chunk)
         words = chunk.words[chosen]
-        counts += np.bincount(words, minlength=size)
-        if min_df > 1 and len(words):
+        uses[0] += np.bincount(words, minlength=size)
+        if by_row and len(words):
             pairs = np.sort(np.repeat(np.arange(len(chunk)) * size, chunk.lengths)[chosen] + words)
-            documents += np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % size, minlength=size)
-    frequent = documents >= min_df if min_df > 1 else counts > 0
-    found = zip(numbers, counts.tolist(), frequent.tolist(), strict=True)
-    return {word: count for word, count, keep in found if keep}
+            uses[1] += np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % size, minlength=size)
+    return list(numbers), uses
+
+
+def _added(parts: Iterator[_Uses]) -> _Uses:
+    numbers, total = numbering(), np.zeros((2, 0), np.int64)
+    for words, uses in parts:
+        columns = np.fromiter(map(numbers.__getitem__, words), np.intp, len(words))
+        if len(numbers) > total.shape[1]:
+            total = np.pad(total, ((0, 0), (0, len(numbers))))
+        total[:, columns] += uses
+    return list(numbers), total
 
 
 class _Table:
