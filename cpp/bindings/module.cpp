@@ -12,6 +12,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("simd_level", &simd_level_name,
              "The instruction set in use: 'avx512', 'avx2', 'neon' or 'baseline'.");
   module.def("limit_simd_level", &limit_simd_level);
+  module.def("require_memory", &require_memory);
   python::bind_corpus(module);
   python::bind_chain(module);
   python::bind_predictor(module);

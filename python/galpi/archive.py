@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from galpi import _core
 from galpi.atomic import replacing
 
 Arrays = dict[str, NDArray[Any]]
@@ -66,6 +67,7 @@ def read_archive(path: str | PathLike[str], kind: str, version: int) -> tuple[An
                 f"it has {packed:,} bytes and would unpack to {unpacked:,}, which is more than any "
                 "file of that size that galpi writes"
             )
+        _core.require_memory(f"The saved {kind}", unpacked)
         header = json.loads(_read_member(archive, _HEADER))
         if not re.fullmatch("[a-z]{1,20}", header["kind"]) or type(header["version"]) is not int:
             raise ValueError("its header names no kind and version")

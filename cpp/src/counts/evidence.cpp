@@ -1,21 +1,18 @@
 #include "counts/evidence.hpp"
 
-#include <algorithm>
-#include <numeric>
-#include <utility>
-
 namespace galpi {
 namespace {
 
-std::vector<Histogram> document_histograms(double* numbers, const std::vector<double>& alpha) {
-  std::vector<Histogram> histograms;
-  histograms.reserve(alpha.size() + 1);
-  for (size_t k = 0; k < alpha.size(); ++k) {
-    histograms.emplace_back(numbers + k * Histogram::kSize, alpha[k]);
-  }
-  histograms.emplace_back(numbers + alpha.size() * Histogram::kSize,
-                          std::accumulate(alpha.begin(), alpha.end(), 0.0));
-  return histograms;
+std::vector<double> count_shares(const TopicCounts& counts, const std::vector<double>& alpha) {
+  const Tiles& tiles = counts.tiles();
+  return tiles.sum_blocks(ShareEvidence::size(alpha.size()), [&](size_t block, double* numbers) {
+    ShareEvidence shares(numbers, alpha);
+    NonzeroFinder nonzero;
+    for (size_t d = tiles.first_document(block); d < tiles.first_document(block + 1); ++d) {
+      const Count* row = counts.document(d);
+      shares.add(row, nonzero.of(row, counts.stride()));
+    }
+  });
 }
 
 // The histogram of the cells, room for that of the topics' totals, and the totals.
@@ -37,31 +34,8 @@ std::vector<double> count_cells(const WordEvidence::Rows& row_of, size_t n_words
 
 }  // namespace
 
-DocumentEvidence::DocumentEvidence(const TopicCounts& counts, std::vector<double> alpha)
-    : alpha_(std::move(alpha)) {
-  const Tiles& tiles = counts.tiles();
-  const size_t size = (alpha_.size() + 1) * Histogram::kSize;
-  numbers_ = tiles.sum_blocks(size, [&](size_t block, double* numbers) {
-    std::vector<Histogram> histograms = document_histograms(numbers, alpha_);
-    NonzeroFinder nonzero;
-    for (size_t d = tiles.first_document(block); d < tiles.first_document(block + 1); ++d) {
-      const Count* row = counts.document(d);
-      for (const uint32_t k : nonzero.of(row, counts.stride())) histograms[k].add(row[k]);
-      histograms.back().add(static_cast<int64_t>(counts.corpus().length(d)));
-    }
-  });
-  histograms_ = document_histograms(numbers_.data(), alpha_);
-}
-
-double DocumentEvidence::log_likelihood() const {
-  double sum = -histograms_.back().log_rising();
-  for (size_t k = 0; k < alpha_.size(); ++k) sum += histograms_[k].log_rising();
-  return sum;
-}
-
-std::vector<double> DocumentEvidence::fitted_alpha() const {
-  return fit_asymmetric_prior(alpha_, histograms_, histograms_.back());
-}
+DocumentEvidence::DocumentEvidence(const TopicCounts& counts, const std::vector<double>& alpha)
+    : numbers_(count_shares(counts, alpha)), shares_(numbers_.data(), alpha) {}
 
 WordEvidence::WordEvidence(const Table<Count>& words, double eta, ThreadPool& pool)
     : WordEvidence([&](size_t w) { return words[w]; }, words.n_rows(), words.n_columns(), eta,

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "counts/share_evidence.hpp"
 #include "counts/topic_counts.hpp"
 #include "math/dirichlet.hpp"
 
@@ -10,17 +11,17 @@ namespace galpi {
 
 class DocumentEvidence {
  public:
-  DocumentEvidence(const TopicCounts& counts, std::vector<double> alpha);
+  DocumentEvidence(const TopicCounts& counts, const std::vector<double>& alpha);
   DocumentEvidence(const DocumentEvidence&) = delete;
   DocumentEvidence& operator=(const DocumentEvidence&) = delete;
 
   /// log p(z | α).
-  double log_likelihood() const;
-  std::vector<double> fitted_alpha() const;
+  double log_likelihood() const { return shares_.log_likelihood(); }
+  std::vector<double> fitted_alpha() const { return shares_.fitted(); }
 
  private:
-  std::vector<double> alpha_, numbers_;
-  std::vector<Histogram> histograms_;  // one per topic, then the documents' lengths
+  std::vector<double> numbers_;
+  ShareEvidence shares_;
 };
 
 class WordEvidence {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "galpi/limits.hpp"
+#include "galpi/span.hpp"
 #include "math/dirichlet.hpp"
 
 namespace galpi {
@@ -26,6 +27,16 @@ class ShareEvidence {
     for (Histogram& column : columns_) {
       column.add(*row);
       sum += *row++;
+    }
+    sums_.add(sum);
+  }
+
+  /// The same, for a row that is zero outside `columns`.
+  void add(const Count* row, Span<const uint32_t> columns) {
+    int64_t sum = 0;
+    for (const uint32_t k : columns) {
+      columns_[k].add(row[k]);
+      sum += row[k];
     }
     sums_.add(sum);
   }

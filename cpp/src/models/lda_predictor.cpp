@@ -1,19 +1,15 @@
 // LDA with frozen topics φ: shares θ ~ Dirichlet(α), and each word from φ_z with z ~ θ.
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "eval/frozen_topics.hpp"
+#include "eval/memberships.hpp"
 #include "eval/particle_filter.hpp"
 #include "galpi/lda.hpp"
 #include "simd/row_tasks.hpp"
 
 namespace galpi {
 namespace {
-
-constexpr int kMaxPasses = 100;
-// Passes end when the shares move less than this in all.
-constexpr float kSettled = 1e-3F;
 
 class LdaParticle {
  public:
@@ -73,7 +69,8 @@ class LdaPredictor final : public Predictor {
   void infer(const Document& document, Random& /*random*/, double* shares,
              double* by_sentence) const override {
     const BagOfWords bag(document);
-    const Table<float> memberships = settle(bag, document.size());
+    const Table<float> memberships =
+        settle_memberships(bag.words, bag.repeats, topics_[0], padded_alpha_.data(), n_topics());
     std::copy(alpha_.begin(), alpha_.end(), shares);
     for (size_t i = 0; i < bag.words.size(); ++i) {
       for (size_t k = 0; k < n_topics(); ++k) shares[k] += bag.repeats[i] * memberships[i][k];
@@ -95,28 +92,6 @@ class LdaPredictor final : public Predictor {
   }
 
  private:
-  Table<float> settle(const BagOfWords& bag, size_t n_tokens) const {
-    const size_t stride = topics_.stride();
-    Table<float> memberships(bag.words.size(), n_topics());
-    Table<float> rows(3, n_topics());
-    float *expected = rows[0], *before = rows[1], *scratch = rows[2];
-    const auto pass = [&](const float* alpha) {
-      simd::run(simd::MembershipTask{bag.words.data(), bag.repeats.data(), bag.words.size(), stride,
-                                     topics_[0], alpha, memberships[0], expected, scratch});
-    };
-    // The first pass has a large, flat prior, so that the first words do not decide for the rest.
-    std::fill_n(before, n_topics(), 1 + static_cast<float>(n_tokens));
-    pass(before);
-    for (int n_passes = 0; n_passes < kMaxPasses; ++n_passes) {
-      std::copy_n(expected, stride, before);
-      pass(padded_alpha_.data());
-      float moved = 0;
-      for (size_t k = 0; k < n_topics(); ++k) moved += std::abs(expected[k] - before[k]);
-      if (moved <= kSettled * static_cast<float>(n_tokens)) break;
-    }
-    return memberships;
-  }
-
   FrozenTopics topics_;
   std::vector<double> alpha_;
   double alpha_sum_;

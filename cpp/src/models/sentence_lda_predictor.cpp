@@ -6,6 +6,7 @@
 
 #include "counts/average.hpp"
 #include "eval/frozen_topics.hpp"
+#include "eval/memberships.hpp"
 #include "eval/particle_filter.hpp"
 #include "galpi/sentence_lda.hpp"
 #include "simd/row_tasks.hpp"
@@ -13,9 +14,6 @@
 namespace galpi {
 namespace {
 
-constexpr int kMaxPasses = 100;
-// Passes end when the shares move less than this in all.
-constexpr float kSettled = 1e-3F;
 // A log-likelihood this far below the best is lost in rounding, whatever the priors.
 constexpr double kNegligible = -60;
 
@@ -213,21 +211,8 @@ class SentenceLdaPredictor final : public Predictor {
   Table<float> settle(const Units& units) const {
     std::vector<uint32_t> numbers(units.size());
     std::iota(numbers.begin(), numbers.end(), 0);
-    const std::vector<float> once(units.size(), 1);
-    Table<float> memberships(units.size(), n_topics()), rows(3, n_topics());
-    float *expected = rows[0], *before = rows[1], *scratch = rows[2];
-    // The first pass has a large, flat prior, so that the first units do not decide for the rest.
-    std::fill_n(before, n_topics(), 1 + static_cast<float>(units.size()));
-    for (int pass = 0; pass < kMaxPasses; ++pass) {
-      simd::run(simd::MembershipTask{
-          numbers.data(), once.data(), units.size(), topics_.stride(), units.likelihoods[0],
-          pass == 0 ? before : padded_alpha_.data(), memberships[0], expected, scratch});
-      float moved = 0;
-      for (size_t k = 0; k < n_topics(); ++k)
-        moved += std::abs(expected[k] - std::exchange(before[k], expected[k]));
-      if (moved <= kSettled * static_cast<float>(units.size())) break;
-    }
-    return memberships;
+    return settle_memberships(numbers, std::vector<float>(units.size(), 1), units.likelihoods[0],
+                              padded_alpha_.data(), n_topics());
   }
 
   FrozenTopics topics_;

@@ -32,6 +32,7 @@ DocumentBatches::DocumentBatches(const Corpus& corpus, const SamplerOptions& opt
       n_shards_(choose_n_shards(options.n_threads)),
       tokens_before_{0},
       first_of_batch_{0} {
+  require(!options.peers, "this model trains on one machine only");
   require(corpus.n_tokens() > 0, "the corpus has no tokens to train on");
   std::vector<size_t> filled;
   for (size_t d = 0; d < corpus.n_documents(); ++d) {

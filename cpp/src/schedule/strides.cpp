@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "galpi/limits.hpp"
 #include "schedule/tiles.hpp"
 
 namespace galpi {
@@ -17,6 +18,7 @@ Strides::Strides(const Corpus& corpus, const SamplerOptions& options)
     : exact_(uses_exact_sweep(options.schedule, corpus.n_tokens())),
       n_steps_(exact_ ? corpus.n_tokens() : kSteps),
       pitch_((corpus.n_tokens() + n_steps_ - 1) / n_steps_ + 1) {
+  require(!options.peers, "this model trains on one machine only");
   const size_t n_blocks = std::clamp<size_t>(pitch_ / kLanesPerBlock, 1, kMostBlocks);
   for (size_t block = 0, d = 0; block <= n_blocks; ++block) {
     while (corpus.first_token(d) * n_blocks < corpus.n_tokens() * block) ++d;

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from galpi import _core
 from galpi.text.preparation import as_documents
 from galpi.text.terms import Terms, checked_word, offsets, plain_terms
 
 MAX_TOKENS = 1 << 33
+_BYTES_PER_TOKEN = 10  # a word and a link, before and after the vocabulary applies
 
 
 def terms_from_counts(matrix: Any, vocabulary: Iterable[str] | Mapping[str, int]) -> Terms:
@@ -56,6 +58,7 @@ def _bags(words: list[str], columns: Any, amounts: Any, row_starts: Any) -> Term
         )
     if amounts.sum() > MAX_TOKENS:
         raise ValueError(f"The counts add up to {amounts.sum():.3g}; the limit is {MAX_TOKENS:,}.")
+    _core.require_memory("The corpus", _BYTES_PER_TOKEN * float(amounts.sum()))
     repeats = amounts.astype(np.int64)
     return plain_terms(
         [(checked_word(word),) for word in words],

@@ -9,13 +9,21 @@ import pandas as pd
 
 from galpi.text.terms import is_missing
 
+
+def _decimal(text: str) -> Decimal:
+    value = Decimal(text)
+    if abs(value.adjusted()) > 1000:  # as an integer, 1e999999999 takes hours
+        raise ValueError("a decimal number is out of range")
+    return value
+
+
 # Values that JSON lacks are saved as [kind, text]. A Timestamp is a datetime, which is a date.
 _KINDS: dict[str, tuple[type, Any]] = {
     "timestamp": (dt.datetime, pd.Timestamp),
     "date": (dt.date, dt.date.fromisoformat),
     "time": (dt.time, dt.time.fromisoformat),
     "duration": (dt.timedelta, pd.Timedelta),
-    "decimal": (Decimal, Decimal),
+    "decimal": (Decimal, _decimal),
 }
 
 
@@ -35,7 +43,7 @@ def _encode_column(column: "pd.Series[Any]") -> dict[str, Any]:
             "values": column.cat.codes.tolist(),
         }
     try:
-        dtype = str(pd.api.types.pandas_dtype(str(column.dtype)))
+        dtype = str(_named_dtype(str(column.dtype)))
     except (TypeError, NotImplementedError):  # a nested Arrow type cannot be named
         dtype = "object"
     return {"dtype": dtype, "values": [_encode(value) for value in column.tolist()]}
@@ -45,7 +53,18 @@ def _decode_column(column: dict[str, Any]) -> "pd.Series[Any]":
     if "categories" in column:
         categories = pd.Index(_decode_column(column["categories"]))
         return pd.Series(pd.Categorical.from_codes(column["values"], categories, column["ordered"]))
-    return pd.Series([_decode(value) for value in column["values"]], dtype=column["dtype"])
+    dtype = _named_dtype(column["dtype"])
+    return pd.Series([_decode(value) for value in column["values"]], dtype=dtype)
+
+
+def _named_dtype(name: object) -> Any:
+    """Not a dateutil time zone, which names a file to read, nor text of a fixed, vast width."""
+    if isinstance(name, str) and "dateutil" not in name:
+        dtype = pd.api.types.pandas_dtype(name)
+        cell = getattr(dtype, "subtype", dtype)
+        if not (isinstance(cell, np.dtype) and cell.kind in "SUV" and cell.itemsize):
+            return dtype
+    raise TypeError(f"a column has the unknown type {name!r}")
 
 
 def _encode(value: Any) -> Any:

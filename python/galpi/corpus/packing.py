@@ -11,6 +11,8 @@ from galpi.text.terms import Terms
 from galpi.text.tokenizer import Tally
 from galpi.token_arrays import Link, TokenArrays
 
+_MOST_PIECES = 64  # each part may become a token, at every place where its term stands
+
 
 def pack_terms(terms: Terms, tally: Tally) -> tuple[dict[str, Any], Arrays]:
     arrays = vars(terms.arrays) | {"spans": terms.spans}
@@ -22,6 +24,8 @@ def unpack_terms(content: dict[str, Any], arrays: Arrays) -> tuple[Terms, Tally]
     types = [tuple(term) for term in content["types"]]
     if not all(len(term) % 2 and all(isinstance(piece, str) for piece in term) for term in types):
         raise ValueError("a term is malformed")
+    if any(len(term) > _MOST_PIECES for term in types):
+        raise ValueError("a term has more parts than any tokenizer makes")
     n_tokens, n_sentences = len(arrays["words"]), len(arrays["opens_paragraph"])
     n_rows = len(arrays["n_unknown"])
     tokens = TokenArrays(

@@ -24,7 +24,7 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
 def number(name: str, value: object, least: float, most: float) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}.")
-    if not least <= float(value) <= most:
+    if value < least or not value <= most:  # NaN fails the second; float() could overflow
         raise ValueError(f"{name} must be between {least:g} and {most:g}, not {value}.")
     return float(value)
 

@@ -115,6 +115,18 @@ class HDP(TopicModel):
     def _freeze(estimate: Arrays) -> _core.Predictor:
         return _core.lda_predictor(estimate)
 
+    def _check_loaded(self) -> None:
+        fit = self._fitted()
+        n_slots, ids = len(fit.state["weights"]), fit.estimate["topic_ids"]
+        slots, topics = fit.estimate["slots"], fit.state["topics"]
+        if not (
+            slots.dtype == topics.dtype == fit.state["n_topics_trace"].dtype == np.uint16
+            and len(slots) == len(ids) == len(np.unique(ids)) == fit.n_topics
+            and max(slots.max(), topics.max()) < n_slots
+            and all(len(fit.state[name]) == 1 for name in ("concentration", "gamma", "eta"))
+        ):
+            raise ValueError("its topics do not fit their slots")
+
     def _follow_names(self, earlier: Fit, estimate: Arrays) -> dict[int, str]:
         later = _later_numbers(earlier.estimate, estimate)
         return {

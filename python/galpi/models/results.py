@@ -29,6 +29,9 @@ class Results:
             raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit(corpus).")
         return fit
 
+    def _check_loaded(self) -> None:
+        """Raise ValueError for a fault in a file's arrays that only this model's Python reads."""
+
     @property
     def topic_word_(self) -> Floats:
         """(K, V) each topic's word probabilities."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from galpi.archive import Arrays, read_archive, reporting_damage, write_archive
 from galpi.models import checks
+from galpi.models.consistency import check_consistent
 from galpi.models.fit import Fit, read_only
 from galpi.text.preparation import Preparation
 from galpi.text.tokenizer import AnyTokenizer
@@ -95,7 +96,8 @@ def read_model(
             **{name: read_only(arrays[name]) for name in _ARRAYS},
         )
         model.name_topics({int(topic): name for topic, name in content["names"].items()})
-        _check_consistent(model._fitted())
+        check_consistent(model._fitted())
+        model._check_loaded()
     return model
 
 
@@ -106,26 +108,3 @@ def _group(arrays: Arrays, group: str) -> Arrays:
         for name, array in arrays.items()
         if name.startswith(prefix)
     }
-
-
-def _check_consistent(fit: Fit) -> None:
-    """The C++ core checks what a predictor needs here, and the state when a chain resumes."""
-    predictor, n_topics, n_trained = fit.predictor, fit.n_topics, int(fit.trained.sum())
-    shapes = (
-        (predictor.n_topics(), n_topics),
-        (predictor.n_words(), len(fit.preparation.vocabulary)),
-        (fit.estimate["eta"].shape, (n_topics,)),
-        (fit.estimate["word_topic"].size, predictor.n_words() * n_topics),
-        (fit.estimate["doc_topic"].size, n_trained * n_topics),
-        ((fit.trained.dtype, fit.trained.ndim, n_trained > 0), (np.bool_, 1, True)),
-        (fit.untrained_topics.shape, (len(fit.trained) - n_trained, n_topics)),
-        (fit.topic_shares.shape, (n_topics,)),
-        (fit.state["position"].shape, (3,)),
-        (fit.state["trace"].dtype, np.float64),
-    )
-    if any(found != expected for found, expected in shapes):
-        raise ValueError("its arrays do not fit each other")
-    weights = [fit.estimate[name] for name in ("doc_topic", "word_topic", "alpha", "eta")]
-    for array in (*weights, fit.untrained_topics, fit.topic_shares):
-        if not np.all(np.isfinite(array) & (array >= 0)):
-            raise ValueError("it holds a weight that is negative or not a number")
