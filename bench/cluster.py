@@ -2,7 +2,8 @@
 
 python bench/cluster.py CORPUS --workers 1 2 3
 
-CORPUS is a saved corpus, which is repeated. Its texts are left out, so that memory is the tokens'.
+CORPUS is a saved corpus, which is repeated. Its texts and the terms outside its vocabulary are left
+out, so that memory is the tokens'.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from distributed import Client, LocalCluster
 
 import galpi
 from galpi.models.training import training_set
+from galpi.text.terms import Terms
 
 
 def resident_megabytes():
@@ -39,6 +41,7 @@ def timed_sweeps(chain, warm, n_sweeps):
 
 def on_cluster(paths, n_workers, options):
     loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    loopback["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
     with (
         LocalCluster(n_workers=n_workers, threads_per_worker=1, **loopback) as cluster,
         Client(cluster) as client,
@@ -78,10 +81,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, str(number)) for number in range(options.times)]
         corpus = galpi.Corpus.load(options.corpus)
-        # With min_df raised in step, the vocabulary stays that of one copy.
-        source = replace(corpus._source, texts=None, min_df=5 * options.times)
+        terms = Terms([(word,) for word in corpus.vocabulary], corpus.arrays, corpus.sentence_spans)
+        source = replace(corpus._source, terms=terms, texts=None, min_df=1)
         galpi.Corpus(source, corpus.preparation).save(paths[0])
-        del corpus, source
+        del corpus, source, terms
         for path in paths[1:]:
             os.link(paths[0], path)
         for n_workers in options.workers:

@@ -4,7 +4,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import wait
+from concurrent.futures import CancelledError, wait
+from contextlib import suppress
 from itertools import pairwise
 from threading import Event
 from typing import Any
@@ -23,6 +24,7 @@ from galpi.text.terms import offsets
 from galpi.token_arrays import TokenArrays
 
 _LOOK_SECONDS = 0.5
+_CLOSING_SECONDS = 2
 
 
 class Team:
@@ -71,9 +73,15 @@ class Team:
     def close(self) -> None:
         if self._client.status == "running":
             alive = self._client.nthreads()
-            for rank, member in enumerate(self._members):
-                if self.workers[rank] in alive and member.status == "finished":
-                    fire_and_forget(self._on(rank, Member.close, member))
+            closings = [
+                self._on(rank, Member.close, member)
+                for rank, member in enumerate(self._members)
+                if self.workers[rank] in alive and member.status == "finished"
+            ]
+            fire_and_forget(closings)
+            with suppress(TimeoutError, CancelledError):
+                for closing in closings:
+                    closing.exception(_CLOSING_SECONDS)
         self._members = []
 
     def _on(self, rank: int, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
