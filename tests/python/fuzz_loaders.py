@@ -72,6 +72,13 @@ def corpus_uses(corpus, _):
     }
 
 
+def is_fair(use, error):
+    """A file that loads may still not suit this use, or hold a word that is not valid Unicode."""
+    if use in ("resume", "split", "group", "fit"):
+        return isinstance(error, ValueError | TypeError)
+    return isinstance(error, UnicodeError) or str(error).startswith("Raw text cannot be prepared")
+
+
 def outcome(path, load, uses, corpus):
     """Returns "refused", "stopped later" or "used"; anything else is a fault."""
     try:
@@ -85,9 +92,7 @@ def outcome(path, load, uses, corpus):
         try:
             value = use()
         except Exception as error:
-            if not isinstance(error, ValueError | TypeError):
-                return f"{name}: {error!r}"
-            if name not in ("resume", "split", "group", "fit") and "Raw text" not in str(error):
+            if not is_fair(name, error):
                 return f"{name}: {error!r}"
             result = "stopped later"
         else:
