@@ -107,7 +107,9 @@ class Team:
         except KilledWorker as error:
             raise PeerLostError(f"{error.last_worker.address} has died") from error
         finally:
-            results.cancel()
+            # Not `results.cancel()`: that would break a request that all fetches share.
+            if not results.done():
+                self._client.cancel(calls)
 
     async def _results(self, calls: list[Future[Any]]) -> list[Any]:
         """One member's fault breaks the others' links, and the fault is what to report."""
