@@ -140,7 +140,7 @@ def mean_of(values: "pd.Series[Any]", digits: int, spread: bool = False) -> str:
 
 
 def print_table(results: list[Cell]) -> None:
-    print("| Corpus | Model | Topics | Sweeps | Perplexity | Shuffled | NPMI | NMI | Seconds |")
+    print("| Corpus | Model | Topics | Sweeps | Perplexity | Shuffled | NPMI | NMI | CPU s |")
     print("|---" * 9 + "|")
     for names, cells in pd.DataFrame(results).groupby(["corpus", "model"], sort=False):
         written, shuffled = (cells[cells["order"] == order] for order in ORDERS)
@@ -148,7 +148,7 @@ def print_table(results: list[Cell]) -> None:
             *(mean_of(written[column], 0) for column in ("n_topics", "n_sweeps")),
             *(mean_of(part["perplexity"], 0, spread=True) for part in (written, shuffled)),
             *(mean_of(written[column], 3) for column in ("npmi", "nmi")),
-            mean_of(written["seconds"], 1),
+            mean_of(written["cpu_seconds"], 1),
         ]
         print("| " + " | ".join([*map(str, names), *figures]) + " |")
 
