@@ -59,8 +59,9 @@ def write_archive(
 
 def read_archive(path: str | PathLike[str], kind: str, version: int) -> tuple[Any, Arrays]:
     """Return the JSON content and the arrays of a file of this kind, up to this version."""
+    path = Path(path).expanduser()
     with reporting_damage(path, kind), zipfile.ZipFile(path) as archive:
-        packed = Path(path).stat().st_size
+        packed = path.stat().st_size
         unpacked = sum(member.file_size for member in archive.infolist())
         if packed < _least_file_size(archive):
             raise ValueError(

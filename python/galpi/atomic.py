@@ -10,7 +10,7 @@ from pathlib import Path
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a path to write to. It replaces `path` only if the block ends without an error."""
-    target = Path(path).resolve()
+    target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot write {path}: the folder {target.parent} does not exist.")
     partial = target.with_name(f".galpi-{secrets.token_hex(6)}{target.suffix}")

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from galpi.corpus import Corpus
@@ -79,7 +78,7 @@ def read(  # type: ignore[misc]
         return read_on_workers(client, source, options, steps, progress)
     if isinstance(source, str | os.PathLike) and is_saved_by_galpi(source):
         steps.check_none_for_saved(options, source)
-        corpus = Corpus.load(Path(source).expanduser())
+        corpus = Corpus.load(source)
         return corpus.prepared_as(preparation) if preparation else corpus
 
     articles = read_as_chosen(source, options, steps.earlier_choices)

@@ -21,6 +21,7 @@ def test_a_sample_of_all_mutations_is_harmless(tmp_path):
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"},
         capture_output=True,
         text=True,
+        timeout=600,
     )
     assert run.returncode == 0, (run.stderr, [it.read_text() for it in tmp_path.glob("case")])
     *faults, tally = run.stdout.splitlines()

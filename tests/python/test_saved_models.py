@@ -50,6 +50,14 @@ def test_a_released_file_opens_and_resumes(version, kind):
     assert model.resume(galpi.Corpus.load(folder / "training.corpus"), 5).n_sweeps_ == 85
 
 
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    galpi.load(FIXTURES / "models-v1" / "lda.galpi").save("~/model.galpi")
+    assert (tmp_path / "model.galpi").is_file()
+    assert galpi.load("~/model.galpi").n_topics_ == 2
+
+
 if __name__ == "__main__":
     target = FIXTURES / f"models-v{FORMAT_VERSION}"
     target.mkdir()

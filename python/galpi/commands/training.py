@@ -18,7 +18,7 @@ def train(model: TopicModel, corpus: AnyCorpus, sweeps: int | None, **checkpoint
         model.fit(corpus, **checkpoints)
     elif sweeps is None:
         model.resume(corpus, None, **checkpoints)
-    elif sweeps >= model.n_sweeps_:
+    elif sweeps > model.n_sweeps_:
         model.resume(corpus, sweeps - model.n_sweeps_, **checkpoints)
     else:
         raise ValueError(

@@ -53,7 +53,7 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
     def _freeze(estimate: Arrays) -> _core.Predictor:
         raise NotImplementedError
 
-    def _inheritance(self, corpus: Any) -> Arrays:
+    def _inheritance(self, corpus: AnyCorpus) -> Arrays:
         """Arrays for `_start_chain` that depend on the corpus's strings. They are saved."""
         return {}
 

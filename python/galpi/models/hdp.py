@@ -121,7 +121,7 @@ class HDP(TopicModel):
         slots, topics = fit.estimate["slots"], fit.state["topics"]
         if not (
             slots.dtype == topics.dtype == fit.state["n_topics_trace"].dtype == np.uint16
-            and len(slots) == len(ids) == len(np.unique(ids)) == fit.n_topics
+            and len(slots) == len(ids) == fit.n_topics
             and max(slots.max(), topics.max()) < n_slots
             and all(len(fit.state[name]) == 1 for name in ("concentration", "gamma", "eta"))
         ):
@@ -149,4 +149,5 @@ class HDP(TopicModel):
 
 def _later_numbers(earlier: Arrays, later: Arrays) -> NDArray[np.intp]:
     """Each earlier topic's number in a later estimate, or -1 if it has died."""
-    return pd.Index(later["topic_ids"]).get_indexer(pd.Index(earlier["topic_ids"]))
+    numbers = {topic_id: topic for topic, topic_id in enumerate(later["topic_ids"].tolist())}
+    return np.array([numbers.get(it, -1) for it in earlier["topic_ids"].tolist()], np.intp)

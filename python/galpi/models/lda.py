@@ -15,7 +15,7 @@ from galpi.corpus.building import with_vocabulary
 from galpi.models import checks
 from galpi.models.base import TopicModel
 from galpi.models.fit import Floats
-from galpi.models.training import checked_corpus
+from galpi.models.training import AnyCorpus, checked_corpus
 
 SeedWords = Mapping[int, Collection[str]] | Sequence[Collection[str]]
 
@@ -91,12 +91,12 @@ class LDA(TopicModel):
         corpus = corpus.prepared_as(replace(fit.preparation, vocabulary=vocabulary))
         return self._train(corpus, self.n_sweeps, inherited, fit.names)
 
-    def _inheritance(self, corpus: Corpus) -> Arrays:
+    def _inheritance(self, corpus: AnyCorpus) -> Arrays:
         if self.seed_words is None:
             return {}
         n_topics = checks.topic_count("n_topics", self.n_topics)
         weight = checks.number("seed_weight", self.seed_weight, 1e-6, 100)
-        occurrences = np.bincount(corpus.arrays.words, minlength=len(corpus.vocabulary))
+        occurrences = corpus.word_counts()
         counts = np.zeros((len(corpus.vocabulary), n_topics), np.int32)
         for topic, words in _seed_word_numbers(self.seed_words, corpus.vocabulary, n_topics):
             counts[words, topic] = np.ceil(weight * occurrences[words])

@@ -79,7 +79,7 @@ class Study:
 
     def report(self, path: str | PathLike[str] = "report.html") -> None:
         """Write the report: one HTML file that needs no network."""
-        write_report(self._findings, Path(path).expanduser())
+        write_report(self._findings, Path(path))
 
     def save(self, folder: str | PathLike[str], figures: str | None = "png") -> None:
         """Write all that `galpi fit` writes. Earlier results there move to `earlier/`."""
