@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from galpi.analysis.shares import Codes, as_seen_by, document_shares, stories_of
-from galpi.analysis.tables import topic_table
+from galpi.analysis.tables import topic_rows
 from galpi.corpus import Corpus
 from galpi.models import checks
 from galpi.models.base import TopicModel
@@ -32,7 +32,7 @@ def representative(model: TopicModel, corpus: Corpus, n: int = 5) -> pd.DataFram
     rows = np.concatenate(chosen)
     topics = np.repeat(model.shown_topics_, [len(each) for each in chosen])
     ranks = np.concatenate([np.arange(1, len(each) + 1) for each in chosen])
-    table = topic_table(model, topics, rank=ranks, document=rows, share=shares[rows, topics])
+    table = topic_rows(model, topics, rank=ranks, document=rows, share=shares[rows, topics])
     return table.join(_described(corpus, rows))
 
 
@@ -59,7 +59,7 @@ def similar(
     shown = np.array(model.shown_topics_)
     found = {"rank": np.arange(1, len(rows) + 1), "document": rows}
     table = pd.DataFrame({**found, "similarity": cosines[rows].clip(max=1)})
-    main = topic_table(model, shown[shares[np.ix_(rows, shown)].argmax(axis=1)])
+    main = topic_rows(model, shown[shares[np.ix_(rows, shown)].argmax(axis=1)])
     return table.join(main).join(_described(corpus, rows))
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from galpi.analysis.means import Means, checked_level, column_of, corrected, highest
 from galpi.analysis.shares import Codes, articles_of, as_seen_by, stories_by
-from galpi.analysis.tables import Tables, topic_table
+from galpi.analysis.tables import Tables, topic_rows
 from galpi.corpus import Corpus
 from galpi.models.base import TopicModel
 from galpi.models.fit import Floats
@@ -68,7 +68,7 @@ def compare(
     tested = means.n_effective[:, 0] >= _FEWEST_STORIES
     statistic, p = _welch_tests(means, np.flatnonzero(tested))
     p_corrected = corrected(p)
-    tests = topic_table(
+    tests = topic_rows(
         model,
         model.shown_topics_,
         statistic=statistic,

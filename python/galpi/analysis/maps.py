@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import entr
 
 from galpi.analysis.shares import as_seen_by, checked_model, document_shares
-from galpi.analysis.tables import topic_table
+from galpi.analysis.tables import topic_rows
 from galpi.corpus import Corpus
 from galpi.models.base import TopicModel
 from galpi.models.fit import Floats
@@ -27,7 +27,7 @@ def topic_map(model: TopicModel) -> pd.DataFrame:
         if value > 1e-12:
             # An eigenvector's sign is arbitrary: the first topic that is off the axis decides it.
             axis[:] = np.sqrt(value) * vector * np.sign(vector[np.abs(vector) > 1e-6][0])
-    return topic_table(model, topics, x=axes[0], y=axes[1], share=model.topic_shares_[topics])
+    return topic_rows(model, topics, x=axes[0], y=axes[1], share=model.topic_shares_[topics])
 
 
 def pyldavis_data(model: TopicModel, corpus: Corpus) -> dict[str, Any]:

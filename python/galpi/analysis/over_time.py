@@ -9,7 +9,7 @@ from galpi.analysis.means import Means, checked_level, column_of, corrected, hig
 from galpi.analysis.periods import dates_of, default_frequency, periods_of
 from galpi.analysis.shares import articles_of, as_seen_by, stories_by
 from galpi.analysis.slopes import FEWEST_PERIODS, fit_slopes, main_stretch
-from galpi.analysis.tables import Tables, topic_table
+from galpi.analysis.tables import Tables, topic_rows
 from galpi.corpus import Corpus
 from galpi.models.base import TopicModel
 
@@ -97,7 +97,7 @@ def trends(
     times = periods[first:last].astype(np.int64).to_numpy(float)
     slope, error, p = fit_slopes(tested, Means.of(tested), times)
     p_corrected = corrected(p)
-    slopes = topic_table(
+    slopes = topic_rows(
         model,
         model.shown_topics_,
         share=np.average(stories.shares, axis=0, weights=stories.n_articles),

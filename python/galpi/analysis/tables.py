@@ -52,7 +52,7 @@ class Tables:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def topic_table(model: TopicModel, topics: ArrayLike, **columns: Any) -> pd.DataFrame:
+def topic_rows(model: TopicModel, topics: ArrayLike, **columns: Any) -> pd.DataFrame:
     """A row for each of `topics`: its number, its name and the columns."""
     numbers = np.asarray(topics, np.int64)
     names = pd.Series(model.topic_names_).array.take(numbers)
@@ -66,7 +66,7 @@ def long_table(
     topics = model.shown_topics_
     shape = (len(labels), len(topics))
     flat = {name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()}
-    table = topic_table(model, np.tile(topics, len(labels)), **flat)
+    table = topic_rows(model, np.tile(topics, len(labels)), **flat)
     table.insert(0, key, pd.Index(labels).repeat(len(topics)))
     return table
 

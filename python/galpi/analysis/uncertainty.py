@@ -9,7 +9,7 @@ import pandas as pd
 from galpi.analysis.means import checked_level
 from galpi.analysis.posteriors import sample_posteriors
 from galpi.analysis.shares import Codes, as_seen_by, is_grouped, is_training_corpus
-from galpi.analysis.tables import Tables, long_table, topic_table
+from galpi.analysis.tables import Tables, long_table, topic_rows
 from galpi.corpus import Corpus
 from galpi.models import checks
 from galpi.models.base import TopicModel
@@ -89,7 +89,7 @@ def credible_intervals(
     figures[1:, known] = by_document.intervals(level, n_threads)
     columns = dict(zip(("share", "low", "high"), figures, strict=True))
     low, high = by_topic.intervals(level, n_threads)
-    word_table = topic_table(
+    word_table = topic_rows(
         model,
         topics.repeat(words.shape[1]),
         word=[model.vocabulary_[word] for word in words.ravel()],

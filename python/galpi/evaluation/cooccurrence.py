@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from galpi import _core
 from galpi.analysis.shares import as_seen_by
-from galpi.analysis.tables import topic_table
+from galpi.analysis.tables import topic_rows
 from galpi.corpus import Corpus
 from galpi.models import checks
 from galpi.models.base import TopicModel
@@ -73,7 +73,7 @@ def coherence(
     for topic, together in enumerate(counts):
         if len(seen := np.flatnonzero(together.diagonal())) > 1:
             values[topic] = score(together[np.ix_(seen, seen)] / n_windows)
-    table = topic_table(model, topics, **{measure: values})
+    table = topic_rows(model, topics, **{measure: values})
     return table if checks.flag("per_topic", per_topic) else float(table[measure].mean())
 
 

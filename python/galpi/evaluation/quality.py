@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from galpi.analysis.shares import as_seen_by, checked_model
-from galpi.analysis.tables import topic_table
+from galpi.analysis.tables import topic_rows
 from galpi.corpus import Corpus
 from galpi.evaluation.cooccurrence import COHERENCE_MEASURES, coherence
 from galpi.evaluation.matching import CAME_BACK, similarity_to_matches, topics_to_match
@@ -70,7 +70,7 @@ def stability(model: TopicModel, corpus: Corpus, n_seeds: int = 3) -> pd.DataFra
         other._train(corpus, max(model.n_sweeps_, 1), fit.inherited)
         similarities.append(similarity_to_matches(topics, topics_to_match(other)))
     found = np.array(similarities)
-    return topic_table(
+    return topic_rows(
         model,
         model.shown_topics_,
         stability=found.mean(axis=0),
@@ -89,7 +89,7 @@ def topic_quality(model: TopicModel, corpus: Corpus, n_seeds: int = 3) -> pd.Dat
     parts += [diversity(model, per_topic=True), exclusivity(model, per_topic=True)]
     if n_seeds:
         parts.append(stability(model, corpus, n_seeds))
-    table = topic_table(model, topics, share=model.topic_shares_[topics])
+    table = topic_rows(model, topics, share=model.topic_shares_[topics])
     return pd.concat([table, *(part.drop(columns=["topic", "name"]) for part in parts)], axis=1)
 
 
@@ -107,5 +107,5 @@ def _mean_or_table(
     model: TopicModel, name: str, values: Floats, per_topic: bool
 ) -> float | pd.DataFrame:
     if checks.flag("per_topic", per_topic):
-        return topic_table(model, model.shown_topics_, **{name: values})
+        return topic_rows(model, model.shown_topics_, **{name: values})
     return float(values.mean())

@@ -117,7 +117,7 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
         fit = self._fitted()
         corpus = sentences.as_corpus(new, fit.preparation)
         check_order(self, corpus.arrays.ordered)
-        return sentences.topic_table(fit, corpus, checks.thread_count(self.n_jobs))
+        return sentences.sentence_table(fit, corpus, checks.thread_count(self.n_jobs))
 
     def log_probability(self, new: Any, n_particles: int = DEFAULT_PARTICLES) -> Floats:
         """The log-probability of each document's known words, in their order."""

@@ -20,7 +20,7 @@ def as_corpus(new: Any, preparation: Preparation) -> Corpus:
     return Corpus.from_tokens(documents, preparation=preparation)
 
 
-def topic_table(fit: Fit, corpus: Corpus, n_threads: int) -> pd.DataFrame:
+def sentence_table(fit: Fit, corpus: Corpus, n_threads: int) -> pd.DataFrame:
     """A sentence with no known word has no topic and blank shares."""
     arrays = corpus.arrays
     _, tokens = fit.predictor.infer(fit.core_corpus(arrays), True, n_threads)

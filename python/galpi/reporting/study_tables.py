@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from galpi.analysis import tables as forms
+from galpi.analysis.tables import topic_rows
 from galpi.models.base import TopicModel
 from galpi.models.ctm import CTM
 from galpi.models.hdp import HDP
@@ -46,9 +46,7 @@ def further_tables(findings: Findings) -> dict[str, pd.DataFrame]:
 def correlation_table(model: CTM) -> pd.DataFrame:
     """A row per pair of topics, the most correlated first."""
     first, second = np.triu_indices(model.n_topics_, 1)
-    table = forms.topic_table(model, first).join(
-        forms.topic_table(model, second).add_prefix("other_")
-    )
+    table = topic_rows(model, first).join(topic_rows(model, second).add_prefix("other_"))
     table["correlation"] = model.correlations_[first, second]
     return table.sort_values("correlation", ascending=False, kind="stable", ignore_index=True)
 
@@ -71,4 +69,4 @@ def _ranked(
         ],
         columns=["topic", "rank", item, weight],
     )
-    return forms.topic_table(model, rows.pop("topic")).join(rows)
+    return topic_rows(model, rows.pop("topic")).join(rows)
