@@ -24,14 +24,13 @@ def infer(
     from galpi.commands import estimators, inputs, workers
     from galpi.models import load
     from galpi.reporting.csv_files import write_tables
-    from galpi.reporting.folder import DOCUMENT_FILES, MODEL_FILE, ResultFolder
+    from galpi.reporting.folder import DOCUMENT_FILES, MODEL_FILE, ResultFolder, model_file
     from galpi.reporting.tables import document_tables
 
     folder = ResultFolder(out, DOCUMENT_FILES, files)
     if (folder.path / MODEL_FILE).exists():
         raise ValueError(f"{out} holds the results of a fit. Choose another --out.")
-    path = model / MODEL_FILE if model.is_dir() else model
-    fitted = estimators.running_as(load(path), run)
+    fitted = estimators.running_as(load(model_file(model)), run)
     grouping = inputs.grouping_as_trained(grouping, fitted)
     unit = inputs.group_unit(grouping)
     inputs.check_no_groups(unit, run)

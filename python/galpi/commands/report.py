@@ -37,11 +37,11 @@ def report(
     from galpi.commands import estimators, inputs, results, topic_files
     from galpi.models import load
     from galpi.reporting.findings import Findings
-    from galpi.reporting.folder import FIT_FILES, MODEL_FILE, RECORD_FILE, SEARCH_FILE, ResultFolder
+    from galpi.reporting.folder import FIT_FILES, RECORD_FILE, SEARCH_FILE, ResultFolder, model_file
     from galpi.reporting.outputs import write_essentials
     from galpi.reporting.records import recall_search, recall_study
 
-    path = model / MODEL_FILE if model.is_dir() else model
+    path = model_file(model)
     fitted = estimators.running_as(load(path), run)
     folder = ResultFolder(out or path.parent, FIT_FILES, files)
     if problem := topic_files.give_names(fitted, topic_files.read_names(reporting.names)):

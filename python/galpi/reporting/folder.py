@@ -21,6 +21,11 @@ FIT_FILES = (
 )
 
 
+def model_file(given: Path) -> Path:
+    """A model is named by its file, or by the folder of its results."""
+    return given / MODEL_FILE if given.is_dir() else given
+
+
 class ResultFolder:
     def __init__(self, path: Path, names: Iterable[str], inputs: Iterable[str] = ()) -> None:
         """`names` are all the files that the command may write, whether or not this run does."""
