@@ -24,10 +24,14 @@ def dates_of(column: "pd.Series[Any]") -> pd.DatetimeIndex:
     return pd.DatetimeIndex([*values, pd.NaT])[codes]
 
 
-def periods_of(dates: pd.DatetimeIndex, freq: str) -> pd.PeriodIndex:
+def checked_frequency(freq: object) -> str:
     if not isinstance(freq, str) or freq not in _FREQUENCIES:
         raise ValueError(f"freq must be 'day', 'week', 'month', 'year' or None, not {freq!r}.")
-    return dates.to_period(_FREQUENCIES[freq])
+    return freq
+
+
+def periods_of(dates: pd.DatetimeIndex, freq: str) -> pd.PeriodIndex:
+    return dates.to_period(_FREQUENCIES[checked_frequency(freq)])
 
 
 def default_frequency(dates: pd.DatetimeIndex) -> str:

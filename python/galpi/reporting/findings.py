@@ -10,7 +10,7 @@ from galpi.analysis.articles import representative
 from galpi.analysis.groups import Comparison, compare
 from galpi.analysis.means import column_of
 from galpi.analysis.over_time import Trends, trends
-from galpi.analysis.periods import dates_of
+from galpi.analysis.periods import checked_frequency, dates_of
 from galpi.analysis.shares import as_seen_by, document_shares, is_training_corpus
 from galpi.analysis.uncertainty import CredibleIntervals, credible_intervals
 from galpi.corpus import Corpus
@@ -22,7 +22,6 @@ from galpi.models.fit import Floats
 from galpi.readers.names import role_of
 from galpi.reporting.wording import Wording, printable
 
-FREQUENCIES = ("day", "week", "month", "year")
 # Work is counted in tokens × sweeps and not in seconds, so that every machine decides alike.
 _BUDGET = 2_500_000_000
 _USUAL_SEEDS = 3
@@ -53,9 +52,7 @@ class Findings:
         self.say = Wording(language, model.vocabulary_)
         self.title = title
         self.by = by if by is None else column_to_compare(self.corpus, by)
-        if freq not in (None, *FREQUENCIES):
-            raise ValueError(f"freq must be 'day', 'week', 'month', 'year' or None, not {freq!r}.")
-        self.freq = freq
+        self.freq = None if freq is None else checked_frequency(freq)
         if not isinstance(search, SearchResult | None):
             raise TypeError(f"search must be what galpi.search returns, not {search!r}.")
         self.search = search
