@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from galpi.corpus import Corpus
 from galpi.models import checks
 from galpi.models.base import TopicModel
-from galpi.models.fit import Floats, fingerprint_of
+from galpi.models.fit import Floats, fingerprint_of, infer_shares
 from galpi.models.training import checked_corpus, training_tokens
 
 Codes = NDArray[np.intp]
@@ -53,10 +53,8 @@ def document_shares(model: TopicModel, corpus: Corpus) -> Floats:
     shares[corpus.trained] = fit.doc_topic[fit.trained]
     # The fingerprint says nothing of the other rows, so they are inferred as training did.
     others = np.flatnonzero(~corpus.trained)
-    inferred, _ = fit.predictor.infer(
-        fit.core_corpus(corpus.arrays.take(others)), False, checks.thread_count(model.n_jobs)
-    )
-    shares[others] = inferred.reshape(-1, fit.n_topics)
+    n_threads = checks.thread_count(model.n_jobs)
+    shares[others] = infer_shares(fit.predictor, corpus.arrays.take(others), n_threads)
     return shares
 
 

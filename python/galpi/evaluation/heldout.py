@@ -7,6 +7,7 @@ from typing import Any, Literal, overload
 
 import numpy as np
 
+from galpi.analysis.shares import checked_model
 from galpi.corpus import Corpus
 from galpi.models.base import DEFAULT_PARTICLES, TopicModel
 from galpi.models.sentences import as_corpus
@@ -35,9 +36,7 @@ def perplexity(
     `heldout` is a Corpus, raw texts or token lists. Reprints and flagged rows are left out. Models
     are comparable when they share a vocabulary.
     """
-    if not isinstance(model, TopicModel):
-        raise TypeError(f"Expected a fitted galpi model, not {type(model).__name__}.")
-    corpus = as_corpus(heldout, model.preparation_)
+    corpus = as_corpus(heldout, checked_model(model).preparation_)
     n_tokens = int(corpus.arrays.lengths[corpus.trained].sum())
     if n_tokens == 0:
         raise ValueError("The held-out documents have no word that the model knows.")
