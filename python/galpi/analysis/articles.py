@@ -6,7 +6,7 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from galpi.analysis.shares import Codes, as_seen_by, document_shares, stories_of
+from galpi.analysis.shares import Codes, as_seen_by, document_shares, rows_to_show, stories_of
 from galpi.analysis.tables import topic_rows
 from galpi.corpus import Corpus
 from galpi.models import checks
@@ -69,7 +69,7 @@ class _Shelf:
     def __init__(self, corpus: Corpus) -> None:
         self._words, self._starts = corpus.arrays.words, corpus.arrays.token_starts
         self._stories = stories_of(corpus)
-        rows = np.flatnonzero(corpus.trained if corpus.trained.any() else corpus.counted)
+        rows = rows_to_show(corpus)
         lengths = corpus.arrays.lengths[rows]
         full = lengths >= min(_SHORT * np.quantile(lengths, 0.75), _ENOUGH_TOKENS)
         self._tiers = rows[full], rows[~full]

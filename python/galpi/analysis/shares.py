@@ -58,6 +58,11 @@ def document_shares(model: TopicModel, corpus: Corpus) -> Floats:
     return shares
 
 
+def rows_to_show(corpus: Corpus) -> Codes:
+    """Those that may serve as examples: no reprints, unless there is nothing else."""
+    return np.flatnonzero(corpus.trained if corpus.trained.any() else corpus.counted)
+
+
 def is_grouped(corpus: Corpus) -> bool:
     """Whether its rows are parts of articles. A `parent` column may also be the user's own."""
     return corpus._source.families is not None

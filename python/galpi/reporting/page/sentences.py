@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from galpi.analysis.shares import Codes, articles_of
+from galpi.analysis.shares import Codes, articles_of, rows_to_show
 from galpi.reporting.findings import Findings
 from galpi.reporting.page.sections import LONGEST_TITLE, article
 from galpi.reporting.wording import printable
@@ -24,7 +24,7 @@ def excerpts(findings: Findings) -> list[dict[str, Any]] | None:
         return None
     if len(findings.topics) < 2:
         return []
-    rows = np.flatnonzero(corpus.trained if corpus.trained.any() else corpus.counted)
+    rows = rows_to_show(corpus)
     lengths = corpus.arrays.lengths[rows]
     rows = rows[lengths >= np.median(lengths)]
     shares = findings.shares[:, findings.topics][rows]
