@@ -17,7 +17,7 @@ from galpi.corpus.choices import Steps, check_language, read_as_chosen, sample_o
 from galpi.readers.articles import Articles
 from galpi.readers.cells import tidy
 from galpi.readers.options import ReadOptions, option
-from galpi.readers.paths import FORMATS, list_files
+from galpi.readers.paths import FORMATS, distinct_files
 from galpi.readers.sources import Source, read_tables
 from galpi.readers.table import Notes, column_names, logger, some
 from galpi.readers.unpacking import format_of
@@ -91,15 +91,13 @@ def _paths_to_read_apart(source: Any, options: ReadOptions, notes: Notes) -> lis
     given = [source] if isinstance(source, str | os.PathLike) else source
     if not isinstance(given, list) or not all(isinstance(it, str | os.PathLike) for it in given):
         return []
-    listing, files = Notes(), dict[Path, Path]()
-    for path in (path for item in given for path in list_files(item, listing)):
-        if files.setdefault(path.resolve(), path) is not path:
-            listing.warn(f"{path} was given twice, and is read once.")
-    has_text = any(FORMATS[format_of(path)] == "text" for path in files.values())
+    listing = Notes()
+    paths = distinct_files(given, listing)
+    has_text = any(FORMATS[format_of(path)] == "text" for path in paths)
     if has_text and options.article_per not in ("line", "block"):
         return []
     notes.lines += listing.lines
-    return list(files.values())
+    return paths
 
 
 def _absolute(source: Any) -> Any:

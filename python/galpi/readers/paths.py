@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from galpi.readers.table import Notes, counted, quoted, some
@@ -38,7 +39,17 @@ def is_saved_by_galpi(given: str | os.PathLike[str]) -> bool:
         return path.suffix.lower() == ".galpi"  # damaged, which loading will say
 
 
-def list_files(given: str | os.PathLike[str], notes: Notes) -> list[Path]:
+def distinct_files(given: Iterable[str | os.PathLike[str]], notes: Notes) -> list[Path]:
+    """The files that these files and folders stand for, in order, each once."""
+    files: dict[Path, Path] = {}
+    for item in given:
+        for path in _list_files(item, notes):
+            if files.setdefault(path.resolve(), path) is not path:
+                notes.warn(f"{path} was given twice, and is read once.")
+    return list(files.values())
+
+
+def _list_files(given: str | os.PathLike[str], notes: Notes) -> list[Path]:
     name = os.fspath(given)
     if re.match(r"[A-Za-z][\w+.-]+:/", name) and not os.path.lexists(name):
         raise ValueError(f"{name} is a URL. galpi reads local files only: download it first.")

@@ -11,7 +11,7 @@ from galpi.readers.delimited import read_delimited
 from galpi.readers.frames import read_frame, read_parquet
 from galpi.readers.json_records import read_json
 from galpi.readers.options import ArticleUnit, ReadOptions
-from galpi.readers.paths import FORMATS, list_files
+from galpi.readers.paths import FORMATS, distinct_files
 from galpi.readers.plain_text import holds_table, read_article_files, read_lines
 from galpi.readers.table import Notes, Table
 from galpi.readers.unpacking import format_of, read_text
@@ -36,14 +36,7 @@ def read_tables(source: Source, options: ReadOptions, notes: Notes) -> list[Tabl
             if isinstance(frame, pd.DataFrame)
         ]
 
-    files: dict[Path, Path] = {}
-    for item in given:
-        if not isinstance(item, str | os.PathLike):
-            raise _wrong_type(item)
-        for path in list_files(item, notes):
-            if files.setdefault(path.resolve(), path) is not path:
-                notes.warn(f"{path} was given twice, and is read once.")
-    paths = list(files.values())
+    paths = distinct_files(map(_checked_path, given), notes)
     is_one_file = len(given) == 1 and not Path(str(given[0])).expanduser().is_dir()
     unit = options.article_per or ("line" if is_one_file else "file")
     return list(_read_files(paths, unit, options, notes))
@@ -77,6 +70,12 @@ def _read_files(
                 yield read_workbook(path, options, notes)
             case _:
                 yield read_parquet(path)
+
+
+def _checked_path(item: object) -> str | os.PathLike[str]:
+    if not isinstance(item, str | os.PathLike):
+        raise _wrong_type(item)
+    return item
 
 
 def _wrong_type(value: object) -> TypeError:
