@@ -14,7 +14,7 @@ from distributed import Client
 
 from galpi.cluster.remote import RemoteParts, submit
 from galpi.corpus.choices import Steps, check_language, read_as_chosen, sample_of
-from galpi.readers.articles import Articles
+from galpi.readers.articles import NO_RECORDS, Articles
 from galpi.readers.cells import tidy
 from galpi.readers.options import ReadOptions, option
 from galpi.readers.paths import FORMATS, distinct_files
@@ -25,7 +25,6 @@ from galpi.text.terms import offsets
 
 # It does not depend on the number of workers, and so neither does any result.
 SHARD_ROWS = 5000
-_NO_RECORDS = "There are no records in "
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +60,7 @@ def read_shards(
         notes.say(line, level)
     filled = [number for number, own in enumerate(contents) if own.n_rows]
     if not filled:
-        raise ValueError(f"{_NO_RECORDS}{some(paths) or 'the input'}.")
+        raise ValueError(f"{NO_RECORDS}{some(paths) or 'the input'}.")
     are_keywords = contents[filled[0]].are_keywords
     for first, second in pairwise(filled):
         if contents[second].are_keywords != are_keywords:
@@ -139,7 +138,7 @@ def _read(source: Source, options: ReadOptions, earlier: Mapping[str, Any]) -> _
     try:
         articles = read_as_chosen(source, options, earlier)
     except ValueError as error:
-        if not str(error).startswith(_NO_RECORDS):
+        if not str(error).startswith(NO_RECORDS):
             raise
         return None, _Contents(0, [], False, [], [(str(error), logging.WARNING)])
     finally:

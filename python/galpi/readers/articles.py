@@ -12,6 +12,7 @@ from galpi.readers.options import ReadOptions, option
 from galpi.readers.sources import Source, read_tables
 from galpi.readers.table import Notes, Table, column_names, counted, quoted, some
 
+NO_RECORDS = "There are no records in "  # a cluster tells an empty file from a bad one by this
 _OWN_COLUMNS = ("id", "title", "date", "press", "excluded")
 _RESERVED = (*_OWN_COLUMNS, "parent")
 
@@ -35,8 +36,8 @@ def read_articles(source: Source, options: ReadOptions) -> Articles:
     tables = read_tables(source, options, notes)
     if empty := [table.source for table in tables if table.frame.empty]:
         if len(empty) == len(tables):
-            raise ValueError(f"There are no records in {some(empty)}.")
-        notes.warn(f"There are no records in {some(empty)}.")
+            raise ValueError(f"{NO_RECORDS}{some(empty)}.")
+        notes.warn(f"{NO_RECORDS}{some(empty)}.")
     tables = [table for table in tables if not table.frame.empty]
     parts = [_articles(table, options, notes) for table in _join_alike(tables)]
     if len({part.are_keywords for part in parts}) > 1:
