@@ -18,6 +18,7 @@ from galpi.commands.workers import connected, here
 from galpi.corpus import Corpus
 from galpi.models.base import TopicModel
 from galpi.models.training import AnyCorpus
+from galpi.readers.options import COLUMN_ROLES
 from galpi.readers.paths import is_saved_by_galpi
 from galpi.reading import read
 from galpi.text.korean import KoreanTokenizer
@@ -26,7 +27,6 @@ from galpi.text.plain import PlainTokenizer
 logger = logging.getLogger("galpi")
 
 Unit = Literal["sentence", "paragraph"] | int
-_COLUMNS = ("text", "keywords", "title", "date", "id", "press")
 _LANGUAGES = {"korean": "korean", "ko": "korean", "english": "english", "en": "english"}
 
 
@@ -41,7 +41,7 @@ def read_in_place(
 ) -> AnyCorpus:
     """With a `client` among the steps, the corpus stays on its workers."""
     options: dict[str, Any] = {
-        name: False if name in _COLUMNS and value == "none" else value
+        name: False if name in COLUMN_ROLES and value == "none" else value
         for name, value in asdict(reading).items()
     }
     source = files[0] if len(files) == 1 else files

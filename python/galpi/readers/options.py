@@ -6,6 +6,7 @@ from typing import Literal, get_args
 # A name, a position from 1, False for "there is none", or None for "find it".
 Column = str | int | Literal[False] | None
 ArticleUnit = Literal["line", "block", "file"]
+COLUMN_ROLES = ("text", "keywords", "title", "date", "id", "press")
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,7 @@ class ReadOptions:
 
     @property
     def columns(self) -> dict[str, Column]:
-        roles = ("text", "keywords", "title", "date", "id", "press")
-        return {role: getattr(self, role) for role in roles}
+        return {role: getattr(self, role) for role in COLUMN_ROLES}
 
 
 def option(name: str) -> str:
