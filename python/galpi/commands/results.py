@@ -30,10 +30,10 @@ def choices_of(
     }
     choices = {name: earlier.get(name) if it is None else it for name, it in given.items()}
     figures = choices.pop("figures")
-    return choices, format_of(figures)
+    return choices, figure_format_of(figures)
 
 
-def format_of(option: Any) -> str | None:
+def figure_format_of(option: Any) -> str | None:
     chosen = FigureFormat(option or FigureFormat.PNG)
     return None if chosen == FigureFormat.NONE else chosen.value
 

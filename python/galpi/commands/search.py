@@ -79,7 +79,7 @@ def search(
         record = json.dumps(search_record(result, model, corpus))
         (staging / SEARCH_FILE).write_text(record, "ascii")
         write_csv(result.table, staging / "search.csv")
-    if figure_format := results.format_of(figures):
+    if figure_format := results.figure_format_of(figures):
         say = Wording(report_language and report_language.value, corpus.vocabulary)
         Figure(search_curves(result, say)).save(folder.path / f"search.{figure_format}")
         logger.info("The curves are in %s.", folder.path / f"search.{figure_format}")

@@ -14,7 +14,7 @@ logger = logging.getLogger("galpi")
 
 def train(model: TopicModel, corpus: AnyCorpus, sweeps: int | None, **checkpoints: Any) -> None:
     """Fit a new model, or go on with a loaded one until it has had `sweeps` in all."""
-    if not _has_state(model):
+    if not model.__sklearn_is_fitted__():
         model.fit(corpus, **checkpoints)
     elif sweeps is None:
         model.resume(corpus, None, **checkpoints)
@@ -48,7 +48,3 @@ def saving_if_stopped(model: TopicModel, folder: ResultFolder) -> Iterator[None]
                 path,
             )
         raise
-
-
-def _has_state(model: TopicModel) -> bool:
-    return model.__sklearn_is_fitted__()
