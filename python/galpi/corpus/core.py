@@ -92,10 +92,8 @@ class Corpus:
         given, table = building.text_records(texts, titles, metadata)
         folder = cache_folder(cache)
         if preparation:
-            steps, (terms, tally) = (
-                preparation,
-                tokenize(preparation, given.whole, folder, progress),
-            )
+            steps = preparation
+            terms, tally = tokenize(steps, given.whole, folder, progress)
         else:
             plan = building.plan(tokenizer, boilerplate)
             learn = boilerplate and repeats

@@ -42,9 +42,8 @@ def tokenize_for_training(
         path = folder / "terms" / key
         with suppress(OSError, DamagedFileError), reporting_damage(path, _KIND):
             content, arrays = read_archive(path, _KIND, _VERSION)
-            return replace(plan, repeats=frozenset(content["repeats"])), *unpack_terms(
-                content, arrays
-            )
+            learned = replace(plan, repeats=frozenset(content["repeats"]))
+            return learned, *unpack_terms(content, arrays)
     if tokenizer and repeats:
         plan = replace(plan, repeats=learn_repeats(OnePart(edges_of(texts.bodies, texts.outlets))))
     terms, tally = tokenize(plan, texts.whole, folder, progress, training=True)
