@@ -23,7 +23,7 @@ constexpr bool draws_concentrations(uint32_t sweep) {
 PairSampler::PairSampler(const Corpus& corpus, const WordOrderOptions& options, PairForm form)
     : options_(options),
       form_(form),
-      gamma_{kSwitchPrior.mean(), kSwitchPrior.mean()},
+      gamma_{kHyperprior.mean(), kHyperprior.mean()},
       pool_(options.n_threads),
       counts_(corpus, options.n_topics, form.has_switches, options, pool_),
       bases_(counts_, form.base, {1, 1 / options.concentration}, options.seed),

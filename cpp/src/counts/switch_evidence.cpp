@@ -30,7 +30,7 @@ SwitchEvidence::Gamma SwitchEvidence::draw_gamma(Gamma gamma, Random& random) co
     const auto likelihood = [&](double value) {
       return tallies_[x].log_rising(value) - tallies_[2].log_rising(value + gamma[1 - x]);
     };
-    gamma[x] = draw_concentration(gamma[x], kSwitchPrior, likelihood, random);
+    gamma[x] = draw_concentration(gamma[x], kHyperprior, likelihood, random);
   }
   return gamma;
 }

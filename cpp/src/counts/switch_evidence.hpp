@@ -9,7 +9,7 @@
 namespace galpi {
 
 /// The prior on each of the two γ.
-constexpr GammaPrior kSwitchPrior = {1, 1};
+constexpr GammaPrior kHyperprior = {1, 1};
 
 /// What the switches' counts say about their prior.
 class SwitchEvidence {
