@@ -13,24 +13,6 @@ namespace {
 // Far too small to matter, and large enough that no weight is a slow subnormal number.
 constexpr float kLeastProbability = 1e-18F;
 
-template <class T>
-std::vector<T> without_padding(const Table<T>& table) {
-  std::vector<T> cells(table.n_rows() * table.n_columns());
-  for (size_t row = 0; row < table.n_rows(); ++row) {
-    std::copy_n(table[row], table.n_columns(), &cells[row * table.n_columns()]);
-  }
-  return cells;
-}
-
-template <class T>
-void restore_table(const Arrays& state, const char* name, double least, double most,
-                   Table<T>& table) {
-  const auto& cells = state.get<T>(name, table.n_rows() * table.n_columns(), least, most);
-  for (size_t row = 0; row < table.n_rows(); ++row) {
-    std::copy_n(&cells[row * table.n_columns()], table.n_columns(), table[row]);
-  }
-}
-
 }  // namespace
 
 BaseMeasures::BaseMeasures(const PairCounts& counts, Base base, GammaPrior prior, uint64_t seed)

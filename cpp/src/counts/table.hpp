@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include "galpi/arrays.hpp"
 #include "galpi/limits.hpp"
 #include "galpi/span.hpp"
 #include "simd/row_tasks.hpp"
@@ -58,6 +59,26 @@ class Table {
   size_t n_rows_ = 0, n_columns_ = 0, stride_ = 0;
   AlignedVector<T> cells_;
 };
+
+/// The rows end to end, as a state keeps them.
+template <class T>
+std::vector<T> without_padding(const Table<T>& table) {
+  std::vector<T> cells(table.n_rows() * table.n_columns());
+  for (size_t row = 0; row < table.n_rows(); ++row) {
+    std::copy_n(table[row], table.n_columns(), &cells[row * table.n_columns()]);
+  }
+  return cells;
+}
+
+/// The reverse. Throws unless the array fits the table and lies in [least, most].
+template <class T>
+void restore_table(const Arrays& state, const char* name, double least, double most,
+                   Table<T>& table) {
+  const auto& cells = state.get<T>(name, table.n_rows() * table.n_columns(), least, most);
+  for (size_t row = 0; row < table.n_rows(); ++row) {
+    std::copy_n(&cells[row * table.n_columns()], table.n_columns(), table[row]);
+  }
+}
 
 /// Lists the columns in which a row of counts is not zero. Most cells are.
 class NonzeroFinder {

@@ -38,23 +38,6 @@ Normal prior_of(CtmOptions options) {
   return {options.mean, options.covariance};
 }
 
-std::vector<float> flatten(const Table<float>& table) {
-  std::vector<float> values;
-  values.reserve(table.n_rows() * table.n_columns());
-  for (size_t i = 0; i < table.n_rows(); ++i) {
-    values.insert(values.end(), table[i], table[i] + table.n_columns());
-  }
-  return values;
-}
-
-void unflatten(const Arrays& state, const char* name, double least, double most,
-               Table<float>& table) {
-  const auto& values = state.get<float>(name, table.n_rows() * table.n_columns(), least, most);
-  for (size_t i = 0; i < table.n_rows(); ++i) {
-    std::copy_n(&values[i * table.n_columns()], table.n_columns(), table[i]);
-  }
-}
-
 class CtmSampler final : public Sampler {
  public:
   CtmSampler(const Corpus& corpus, const CtmOptions& options)
@@ -136,8 +119,8 @@ class CtmSampler final : public Sampler {
   Arrays state() const override {
     Arrays state = estimate(0);
     state.put("topics", counts_.assignments());
-    state.put("logits", flatten(logits_));
-    state.put("shares", flatten(shares_));
+    state.put("logits", without_padding(logits_));
+    state.put("shares", without_padding(shares_));
     state.put("current_mean", current_.normal().mean());
     state.put("current_covariance", current_.normal().covariance());
     return state;
@@ -145,8 +128,8 @@ class CtmSampler final : public Sampler {
 
   void restore(const Arrays& state) override {
     counts_.assign(state.get<Topic>("topics"), n_topics_);
-    unflatten(state, "logits", -kMaxLogit, kMaxLogit, logits_);
-    unflatten(state, "shares", kLowestShare / 2, 1.001, shares_);
+    restore_table(state, "logits", -kMaxLogit, kMaxLogit, logits_);
+    restore_table(state, "shares", kLowestShare / 2, 1.001, shares_);
     current_ = LogisticNormal(
         {state.get<double>("current_mean", n_topics_), state.get<double>("current_covariance")});
     eta_ = state.get<double>("eta", n_topics_, kMinPrior, kMaxPrior)[0];
