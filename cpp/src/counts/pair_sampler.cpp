@@ -69,20 +69,13 @@ void PairSampler::sample_round(uint32_t sweep, size_t round) {
   counts_.sample_round(sweep, round, bases_.priors(alpha.data(), gamma_));
 }
 
-std::vector<double> PairSampler::count_shares() const {
-  constexpr size_t kParts = 16;
-  const Table<Count>& documents = counts_.documents();
-  const size_t size = ShareEvidence::size(options_.n_topics);
-  return counts_.pool().sum(kParts, size, [&](size_t part, double* numbers) {
-    ShareEvidence evidence(numbers, options_.alpha);
-    const size_t end = documents.n_rows() * (part + 1) / kParts;
-    for (size_t d = documents.n_rows() * part / kParts; d < end; ++d) evidence.add(documents[d]);
-  });
-}
-
 void PairSampler::finish_sweep(uint32_t sweep) {
   const bool refits = options_.learn_priors && refits_priors(sweep);
-  if (refits) options_.alpha = ShareEvidence(count_shares().data(), options_.alpha).fitted();
+  if (refits)
+    options_.alpha =
+        ShareEvidence(count_shares(counts_.documents(), options_.alpha, counts_.pool()).data(),
+                      options_.alpha)
+            .fitted();
   draw_parameters(sweep, draws_concentrations(sweep), refits);
 }
 
@@ -98,8 +91,11 @@ void PairSampler::draw_parameters(uint64_t turn, bool concentrations, bool eta) 
 }
 
 double PairSampler::log_likelihood() const {
-  double sum = ShareEvidence(count_shares().data(), options_.alpha).log_likelihood() +
-               bases_.log_likelihood();
+  double sum =
+      ShareEvidence(count_shares(counts_.documents(), options_.alpha, counts_.pool()).data(),
+                    options_.alpha)
+          .log_likelihood() +
+      bases_.log_likelihood();
   if (form_.has_switches) sum += SwitchEvidence(counts_).log_likelihood(gamma_);
   return sum / counts_.corpus().n_tokens();
 }

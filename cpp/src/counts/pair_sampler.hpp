@@ -41,8 +41,6 @@ class PairSampler final : public Sampler {
 
  private:
   std::vector<uint8_t> first_switches() const;
-  /// The numbers of a ShareEvidence.
-  std::vector<double> count_shares() const;
   void draw_parameters(uint64_t turn, bool concentrations, bool eta);
   void put_priors(Arrays& arrays) const;
 

@@ -4,9 +4,11 @@
 #include <numeric>
 #include <vector>
 
+#include "counts/table.hpp"
 #include "galpi/limits.hpp"
 #include "galpi/span.hpp"
 #include "math/dirichlet.hpp"
+#include "schedule/thread_pool.hpp"
 
 namespace galpi {
 
@@ -54,5 +56,16 @@ class ShareEvidence {
   Histogram sums_;
   std::vector<Histogram> columns_;
 };
+
+/// The numbers of a ShareEvidence for all of a table's rows.
+inline std::vector<double> count_shares(const Table<Count>& rows, const std::vector<double>& prior,
+                                        ThreadPool& pool) {
+  constexpr size_t kChunks = 16;
+  return pool.sum(kChunks, ShareEvidence::size(prior.size()), [&](size_t chunk, double* numbers) {
+    ShareEvidence evidence(numbers, prior);
+    const size_t end = rows.n_rows() * (chunk + 1) / kChunks;
+    for (size_t i = rows.n_rows() * chunk / kChunks; i < end; ++i) evidence.add(rows[i]);
+  });
+}
 
 }  // namespace galpi

@@ -27,7 +27,6 @@ constexpr uint32_t kWarmSweeps = 50, kSettlingSweeps = 4;
 // The warm start's priors are at least this share of the mean count that they are added to. Under
 // small ones topics set too fast, and two often end up as one.
 constexpr double kWarmPriorShare = 0.1;
-constexpr size_t kChunks = 16;
 
 // Column `first` onward of each row.
 auto rows_of(const Table<Count>& table, size_t first = 0) {
@@ -87,7 +86,8 @@ class SentenceLdaSampler final : public Sampler {
       warm_.reset();
     }
     if (warm_ || !options_.learn_priors || !refits_priors(sweep)) return;
-    alpha_ = ShareEvidence(count_shares().data(), alpha_).fitted();
+    alpha_ = ShareEvidence(count_shares(counts_.documents(), alpha_, counts_.pool()).data(), alpha_)
+                 .fitted();
     eta_ = WordEvidence(counts_.words(), eta_, counts_.pool()).fitted_eta();
   }
 
@@ -100,7 +100,9 @@ class SentenceLdaSampler final : public Sampler {
     const double switches = math::log_rising(kSwitchPrior, n_background) +
                             math::log_rising(kSwitchPrior, n_tokens - n_background) -
                             math::log_rising(2 * kSwitchPrior, n_tokens);
-    const double topics = ShareEvidence(count_shares().data(), alpha_).log_likelihood();
+    const double topics =
+        ShareEvidence(count_shares(counts_.documents(), alpha_, counts_.pool()).data(), alpha_)
+            .log_likelihood();
     const double words = WordEvidence(counts_.words(), eta_, counts_.pool()).log_likelihood();
     return (switches + topics + words) / n_tokens;
   }
@@ -171,17 +173,6 @@ class SentenceLdaSampler final : public Sampler {
         counts_.sample_round(UINT32_MAX - i, round, alpha_, eta_);
       }
     }
-  }
-
-  std::vector<double> count_shares() const {
-    const Table<Count>& documents = counts_.documents();
-    const size_t size = ShareEvidence::size(alpha_.size());
-    return counts_.pool().sum(kChunks, size, [&](size_t chunk, double* numbers) {
-      ShareEvidence evidence(numbers, alpha_);
-      const size_t end = documents.n_rows() * (chunk + 1) / kChunks;
-      for (size_t d = documents.n_rows() * chunk / kChunks; d < end; ++d)
-        evidence.add(documents[d]);
-    });
   }
 
   Arrays averages(float weight) const {
