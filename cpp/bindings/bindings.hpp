@@ -60,6 +60,12 @@ auto without_gil(const Work& work) {
 py::dict to_dict(const Arrays& arrays);
 Arrays to_arrays(const py::dict& dict);
 
+/// Binds a make_*_predictor function.
+template <auto Make>
+auto freeze(const py::dict& estimate) {
+  return Make(to_arrays(estimate));
+}
+
 void bind_corpus(py::module_& module);
 void bind_chain(py::module_& module);
 void bind_predictor(py::module_& module);

@@ -13,11 +13,6 @@ Chain start(std::unique_ptr<Sampler> (*make)(const Corpus&, const Options&), con
   return without_gil([&] { return Chain(make(corpus, options)); });
 }
 
-template <auto Make>
-auto freeze(const py::dict& estimate) {
-  return Make(to_arrays(estimate));
-}
-
 void bind_lda(py::module_& module) {
   module.def("lda_chain", [](const Corpus& corpus, const SamplerOptions& common, size_t n_topics,
                              const Input<double>& alpha, double eta, const Input<Count>& seen) {

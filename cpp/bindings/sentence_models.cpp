@@ -13,9 +13,7 @@ void bind_sentence_models(py::module_& module) {
         return Chain(make_sentence_lda_sampler(corpus, {common, alpha.size(), unit, alpha, eta}));
       },
       WithoutGil());
-  module.def("sentence_lda_predictor", [](const py::dict& estimate) {
-    return make_sentence_lda_predictor(to_arrays(estimate));
-  });
+  module.def("sentence_lda_predictor", &freeze<make_sentence_lda_predictor>);
 
   module.def(
       "mglda_chain",
@@ -26,8 +24,7 @@ void bind_sentence_models(py::module_& module) {
                                         local_alpha, kind_prior, window_prior, eta}));
       },
       WithoutGil());
-  module.def("mglda_predictor",
-             [](const py::dict& estimate) { return make_mglda_predictor(to_arrays(estimate)); });
+  module.def("mglda_predictor", &freeze<make_mglda_predictor>);
 }
 
 }  // namespace galpi::python

@@ -14,11 +14,6 @@ Chain start(const Corpus& corpus, const SamplerOptions& common, size_t n_topics,
   return without_gil([&] { return Chain(Make(corpus, options)); });
 }
 
-template <auto Make>
-auto freeze(const py::dict& estimate) {
-  return Make(to_arrays(estimate));
-}
-
 py::array_t<double> next_word(const WordOrderPredictor& model, const Corpus& context, bool linked) {
   require(context.n_documents() == 1 && context.n_words() == model.n_words(),
           "a context is one document in the model's vocabulary");
