@@ -38,26 +38,11 @@ class SparseStore final : public TopicStore {
     Block& block = blocks_[b];
     const float empty_total =
         std::inner_product(weights.alpha, weights.alpha + n_topics_, weights.scale, 0.0F);
-    simd::run(simd::SparseTask{block.rows.data(),
-                               block.topics.data(),
-                               block.n_documents(),
-                               block.visits(word_block),
-                               block.visits(word_block + 1),
-                               block.lists.data(),
-                               block.held.data(),
-                               lists_.data(),
-                               chunks_.data(),
-                               n_topics_,
-                               stride,
-                               weights.alpha,
-                               static_cast<float>(weights.eta),
-                               weights.scale,
-                               empty_total,
-                               random.bits(),
-                               change,
-                               scratch.data(),
-                               places.data(),
-                               owners.data()});
+    simd::run(simd::SparseTask{
+        block.rows.data(), block.topics.data(), block.n_documents(), block.visits(word_block),
+        block.visits(word_block + 1), block.lists.data(), block.held.data(), lists_.data(),
+        chunks_.data(), stride, weights.alpha, static_cast<float>(weights.eta), weights.scale,
+        empty_total, random.bits(), change, scratch.data(), places.data(), owners.data()});
     for (size_t row = tiles_.first_row(word_block); row < tiles_.first_row(word_block + 1); ++row) {
       if (lists_[row].changed) tidy(lists_[row]);
     }

@@ -46,7 +46,7 @@ struct SparseTask {
   WordList* words;
   Chunk* chunks;
 
-  size_t n_topics, stride;
+  size_t stride;
   const float* alpha;
   float eta;
   const float* scale;
