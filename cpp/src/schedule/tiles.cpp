@@ -31,6 +31,9 @@ bool uses_exact_sweep(Schedule schedule, size_t n_tokens) {
 
 std::vector<size_t> share_documents(Span<const int64_t> lengths, size_t most_peers) {
   require(most_peers > 0, "there must be a peer");
+  for (const int64_t length : lengths) {
+    require_between("a document's tokens", length, 0, kMaxDocumentTokens);
+  }
   const size_t n_tokens = std::accumulate(lengths.begin(), lengths.end(), int64_t{0});
   const size_t n_blocks =
       uses_exact_sweep(Schedule::kAutomatic, n_tokens) ? 1 : choose_n_blocks(n_tokens);
