@@ -71,11 +71,10 @@ void PairSampler::sample_round(uint32_t sweep, size_t round) {
 
 void PairSampler::finish_sweep(uint32_t sweep) {
   const bool refits = options_.learn_priors && refits_priors(sweep);
-  if (refits)
-    options_.alpha =
-        ShareEvidence(count_shares(counts_.documents(), options_.alpha, counts_.pool()).data(),
-                      options_.alpha)
-            .fitted();
+  if (refits) {
+    auto numbers = count_shares(counts_.documents(), options_.alpha, pool_);
+    options_.alpha = ShareEvidence(numbers.data(), options_.alpha).fitted();
+  }
   draw_parameters(sweep, draws_concentrations(sweep), refits);
 }
 
@@ -91,11 +90,9 @@ void PairSampler::draw_parameters(uint64_t turn, bool concentrations, bool eta) 
 }
 
 double PairSampler::log_likelihood() const {
+  auto numbers = count_shares(counts_.documents(), options_.alpha, counts_.pool());
   double sum =
-      ShareEvidence(count_shares(counts_.documents(), options_.alpha, counts_.pool()).data(),
-                    options_.alpha)
-          .log_likelihood() +
-      bases_.log_likelihood();
+      ShareEvidence(numbers.data(), options_.alpha).log_likelihood() + bases_.log_likelihood();
   if (form_.has_switches) sum += SwitchEvidence(counts_).log_likelihood(gamma_);
   return sum / counts_.corpus().n_tokens();
 }

@@ -86,8 +86,8 @@ class SentenceLdaSampler final : public Sampler {
       warm_.reset();
     }
     if (warm_ || !options_.learn_priors || !refits_priors(sweep)) return;
-    alpha_ = ShareEvidence(count_shares(counts_.documents(), alpha_, counts_.pool()).data(), alpha_)
-                 .fitted();
+    auto numbers = count_shares(counts_.documents(), alpha_, counts_.pool());
+    alpha_ = ShareEvidence(numbers.data(), alpha_).fitted();
     eta_ = WordEvidence(counts_.words(), eta_, counts_.pool()).fitted_eta();
   }
 
@@ -100,9 +100,8 @@ class SentenceLdaSampler final : public Sampler {
     const double switches = math::log_rising(kSwitchPrior, n_background) +
                             math::log_rising(kSwitchPrior, n_tokens - n_background) -
                             math::log_rising(2 * kSwitchPrior, n_tokens);
-    const double topics =
-        ShareEvidence(count_shares(counts_.documents(), alpha_, counts_.pool()).data(), alpha_)
-            .log_likelihood();
+    auto numbers = count_shares(counts_.documents(), alpha_, counts_.pool());
+    const double topics = ShareEvidence(numbers.data(), alpha_).log_likelihood();
     const double words = WordEvidence(counts_.words(), eta_, counts_.pool()).log_likelihood();
     return (switches + topics + words) / n_tokens;
   }
