@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "math/integers.hpp"
+
 namespace galpi {
 namespace {
 
 using simd::PairSlot;
 
 constexpr PairState kNoToken = simd::kUnlinked * simd::kOriginUnit;
-constexpr size_t kDocumentsPerTask = 256;
-
-size_t choose_n_shards(size_t n_threads, size_t n_blocks) {
-  size_t n_shards = 1;
-  while (n_shards < std::min({n_threads, n_blocks, size_t{64}})) n_shards *= 2;
-  return n_shards;
-}
+constexpr size_t kDocumentsPerTask = 256, kMaxShards = 64;
 
 }  // namespace
 
@@ -33,7 +29,7 @@ PairCounts::PairCounts(const Corpus& corpus, size_t n_topics, bool has_switches,
       contexts_(corpus.n_words() + 1, n_topics),
       switches_(has_switches ? contexts_.n_rows() : 0, 2 * n_topics),
       n_threads_(options.n_threads),
-      n_shards_(choose_n_shards(options.n_threads, strides_.n_blocks())),
+      n_shards_(power_of_two_from(std::min({options.n_threads, strides_.n_blocks(), kMaxShards}))),
       logs_(strides_.n_blocks() * n_shards_) {
   lay_out();
 }

@@ -8,6 +8,7 @@
 #include "eval/frozen_topics.hpp"
 #include "eval/particle_filter.hpp"
 #include "galpi/mglda.hpp"
+#include "math/integers.hpp"
 #include "simd/row_tasks.hpp"
 
 namespace galpi {
@@ -47,12 +48,6 @@ std::vector<uint32_t> number_sentences(const Document& document) {
     numbers.resize(document.sentence_start(s + 1), numbers.empty() ? 0 : numbers.back() + 1);
   }
   return numbers;
-}
-
-size_t power_of_two_from(size_t size) {
-  size_t power = 1;
-  while (power < size) power *= 2;
-  return power;
 }
 
 // The windows and topics of a document's tokens so far, of which the last `n_open` can be redrawn.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "galpi/limits.hpp"
+#include "math/integers.hpp"
 #include "schedule/tiles.hpp"
 
 namespace galpi {
@@ -15,12 +16,6 @@ constexpr size_t kPartsPerThread = 12, kMaxParts = 256, kMaxShards = 32;
 // Less than this is done sooner than it is handed to another thread.
 constexpr size_t kSmallestPart = 512;
 
-size_t choose_n_shards(size_t n_threads) {
-  size_t n_shards = 1;
-  while (n_shards < std::min(n_threads, kMaxShards)) n_shards *= 2;
-  return n_shards;
-}
-
 }  // namespace
 
 DocumentBatches::DocumentBatches(const Corpus& corpus, const SamplerOptions& options,
@@ -29,7 +24,7 @@ DocumentBatches::DocumentBatches(const Corpus& corpus, const SamplerOptions& opt
       abreast_(abreast),
       n_parts_(options.n_threads == 1 ? 1
                                       : std::min(kPartsPerThread * options.n_threads, kMaxParts)),
-      n_shards_(choose_n_shards(options.n_threads)),
+      n_shards_(power_of_two_from(std::min(options.n_threads, kMaxShards))),
       tokens_before_{0},
       first_of_batch_{0} {
   require(!options.peers, "this model trains on one machine only");
