@@ -18,13 +18,15 @@ constexpr int kBurnInSweeps = 30, kAveragedSweeps = 20;
 constexpr int kSweepsPerResampling = 4;
 constexpr int kPriorDraws = 2000;
 
+Normal read_prior(const Arrays& estimate, size_t n_topics) {
+  require_between("the number of topics", n_topics, 1, kMaxCorrelatedTopics);
+  return {estimate.get<double>("mean", n_topics), estimate.get<double>("covariance")};
+}
+
 class CtmPredictor final : public Predictor {
  public:
   explicit CtmPredictor(const Arrays& estimate)
-      : topics_(estimate),
-        prior_({estimate.get<double>("mean", n_topics()), estimate.get<double>("covariance")}),
-        prior_shares_(n_topics()) {
-    require_between("the number of topics", n_topics(), 1, kMaxCorrelatedTopics);
+      : topics_(estimate), prior_(read_prior(estimate, n_topics())), prior_shares_(n_topics()) {
     Random random(0, 0, Purpose::kPriors, 0);
     for (int draw = 0; draw < kPriorDraws; ++draw) {
       const std::vector<double> shares = math::softmax(prior_.normal().draw(random));
