@@ -1,6 +1,6 @@
 #include "counts/pair_sampler.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "counts/evidence.hpp"
 #include "counts/phrases.hpp"

@@ -1,8 +1,8 @@
 // Sentence-LDA with frozen topics φ, background φ_bg and background share b: shares θ ~
 // Dirichlet(α), a topic z ~ θ for each unit, and each of its words from (1 - b) φ_z + b φ_bg.
 #include <algorithm>
-#include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "counts/average.hpp"
 #include "eval/frozen_topics.hpp"
