@@ -1,5 +1,7 @@
 #include "galpi/predictor.hpp"
 
+#include <algorithm>
+
 #include "galpi/limits.hpp"
 #include "math/random.hpp"
 #include "schedule/thread_pool.hpp"
@@ -43,6 +45,8 @@ Inference infer(const Predictor& model, const Corpus& corpus, bool by_sentence, 
 std::vector<double> log_probabilities(const Predictor& model, const Corpus& corpus,
                                       size_t n_particles, size_t n_threads) {
   require_between("n_particles", n_particles, 1, kMaxParticles);
+  require_memory("The particles",
+                 16.0 * n_particles * model.n_topics() * std::min(n_threads, corpus.n_documents()));
   std::vector<double> result(corpus.n_tokens());
   for_each_document(model, corpus, n_threads, [&](size_t d) {
     const Document document = corpus.document(d);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <future>
 #include <mutex>
+#include <stdexcept>
 
 #include "galpi/ctm.hpp"
 #include "galpi/hdp.hpp"
@@ -84,6 +85,11 @@ void check_team(std::unique_ptr<Sampler> (*make)(const Corpus&, const Options&),
     CHECK(state.get<float>("word_topic") == expected.get<float>("word_topic"));
   }
   CHECK(topics == expected.get<Topic>("topics"));
+}
+
+TEST_CASE("a negative length is refused") {
+  const std::vector<int64_t> lengths = {-1};
+  CHECK_THROWS_AS(share_documents(lengths, 2), std::invalid_argument);
 }
 
 TEST_CASE("three peers reach the bits of one") {
