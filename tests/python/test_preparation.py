@@ -135,6 +135,13 @@ def test_the_cache_pays_once(tmp_path, analysed):
     assert analysed == [TEXTS[0], "새 글"]
 
 
+def test_a_second_run_applies_no_rules_again(tmp_path, monkeypatch):
+    texts = ["폭우로 하천이 넘쳤다.", "은행이 금리를 내렸다."]
+    first = Corpus.from_texts(texts, cache=tmp_path)
+    monkeypatch.delattr("galpi.corpus.tokenizing.tokenize")
+    assert Corpus.from_texts(texts, cache=tmp_path).tokens(1) == first.tokens(1)
+
+
 def test_the_cache_is_used_only_when_asked_for(tmp_path, monkeypatch):
     monkeypatch.setenv("GALPI_CACHE", str(tmp_path))
     Corpus.from_texts(TEXTS)

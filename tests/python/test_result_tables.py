@@ -115,3 +115,10 @@ def test_the_terminal_table_lines_up_and_obeys_no_text(capsys):
     assert words[1] in lines[1]
     assert r"\x1b[2J\u202e" in lines[2]
     assert harmless("가\n\r\x9b") == "가\n\\r\\x9b"
+
+
+def test_a_users_own_parent_column_merges_no_rows():
+    corpus = galpi.Corpus.from_tokens([["a", "b"], ["b", "c"], ["a", "c"]], {"parent": [0, 0, 1]})
+    tables = galpi.Study(galpi.LDA(2, n_sweeps=10).fit(corpus), corpus, n_seeds=0).tables
+    assert tables["documents"]["parent"].tolist() == [0, 0, 1]
+    assert "groups" not in tables

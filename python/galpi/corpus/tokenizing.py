@@ -18,7 +18,7 @@ from galpi.text.preparation import Preparation, built_in
 from galpi.text.terms import Terms
 from galpi.text.tokenizer import Tally
 
-_KIND, _VERSION = "cache of terms", 1
+_KIND, _VERSION = "terms", 1
 _CORPORA_KEPT = 8
 
 

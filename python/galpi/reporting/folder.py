@@ -23,6 +23,7 @@ FIT_FILES = (
 
 def model_file(given: Path) -> Path:
     """A model is named by its file, or by the folder of its results."""
+    given = given.expanduser()
     return given / MODEL_FILE if given.is_dir() else given
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from galpi.analysis.shares import document_shares
+from galpi.analysis.shares import document_shares, is_grouped
 from galpi.corpus import Corpus
 from galpi.corpus.records import NO_KNOWN_WORD
 from galpi.models.base import TopicModel
@@ -129,7 +129,7 @@ def _side_by_side(metadata: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame
 
 
 def _is_grouped(corpus: AnyCorpus) -> bool:
-    return "parent" in corpus.metadata
+    return is_grouped(corpus) if isinstance(corpus, Corpus) else "parent" in corpus.metadata
 
 
 def _group_texts(groups: Corpus) -> list[str]:

@@ -87,12 +87,13 @@ def _entry(word: object, name: str) -> str:
 def _lines(path: str | PathLike[str], name: str) -> list[str]:
     from charset_normalizer import from_bytes
 
-    if not Path(path).is_file():
+    path = Path(path).expanduser()
+    if not path.is_file():
         raise FileNotFoundError(
             f"The {name} file {str(path)!r} does not exist. To give words directly, pass a list."
         )
     decoded = from_bytes(
-        Path(path).read_bytes(), cp_isolation=["utf_8", "cp949", "utf_16"], threshold=1.0
+        path.read_bytes(), cp_isolation=["utf_8", "cp949", "utf_16"], threshold=1.0
     ).best()
     if decoded is None or "\0" in str(decoded):
         raise ValueError(f"The {name} file {path} is not plain text. Save it as UTF-8 text.")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from galpi.analysis.periods import dates_of
-from galpi.analysis.shares import articles_of
+from galpi.analysis.shares import articles_of, is_grouped
 from galpi.evaluation.matching import CAME_BACK
 from galpi.models.ctm import CTM
 from galpi.reporting.charts.groups import group_name
@@ -58,7 +58,7 @@ def article(findings: Findings, row: int) -> Values:
     day = dates_of(pd.Series([cells.get("date")]))[0]
     source = [printable(cells.get("press", ""), 40), "" if pd.isna(day) else str(day.date())]
     links = (str(cells.get(name, "")).strip() for name in _LINK_COLUMNS)
-    is_group = "parent" in cells and bool(title)
+    is_group = is_grouped(findings.corpus) and bool(title)
     return {
         "title": title or _opening(findings, row),
         "passage": _opening(findings, row) if is_group else "",
