@@ -9,6 +9,9 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 
+import galpi
+from galpi.models import MODELS
+
 SAMPLE = Path(__file__).parents[2] / "corpora" / "sample.jsonl"
 CREDIT = re.compile(r" 기자[] ]|재배포 금지|All rights reserved|미리내방송 \w+입니다")
 
@@ -68,3 +71,14 @@ def test_the_words_alone_tell_the_subjects_apart(articles):
     vectors = vectorizer.fit_transform(article["text"] for article in articles).toarray()
     clusters = AgglomerativeClustering(8).fit_predict(vectors)
     assert adjusted_rand_score([article["category"] for article in articles], clusters) > 0.95
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return galpi.read(SAMPLE)
+
+
+@pytest.mark.parametrize("kind", ["lda", "ctm", "bigram", "tng", "slda"])
+def test_no_seed_leaves_two_subjects_in_one_topic(corpus, kind):
+    for seed in range(4):
+        assert MODELS[kind](8, random_state=seed).fit(corpus).topic_shares_.min() > 0.08

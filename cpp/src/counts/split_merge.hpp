@@ -82,9 +82,12 @@ class SplitMerge {
   std::vector<Pair> word_counts_;  // zero between proposals
 };
 
-/// Runs SplitMerge::trade on the counts if this is one of the few early sweeps for it, and the
+/// The last trade of a model that draws topics token by token throughout.
+constexpr uint32_t kLastTradeSweep = 185;
+
+/// Runs SplitMerge::trade on the counts at five sweeps spread from the 25th to `last_sweep`, if the
 /// corpus is small: large ones seldom need it. The changed topics' `alpha` follows them.
-void trade_topics(TopicCounts& counts, uint64_t seed, uint32_t sweep, std::vector<double>& alpha,
-                  double eta);
+void trade_topics(TopicCounts& counts, uint64_t seed, uint32_t sweep, uint32_t last_sweep,
+                  std::vector<double>& alpha, double eta);
 
 }  // namespace galpi

@@ -13,6 +13,7 @@ constexpr int kMergesPerTopic = 3;
 constexpr double kSideAlpha = 0.4;
 constexpr size_t kSearchTokens = 4000;
 constexpr int kSearchPasses = 25;
+constexpr uint32_t kFirstTradeSweep = 25, kTrades = 5;
 constexpr size_t kMostTokensForTrades = 1'000'000;
 
 }  // namespace
@@ -102,9 +103,11 @@ void SplitMerge::trade(Random& random) {
   }
 }
 
-void trade_topics(TopicCounts& counts, uint64_t seed, uint32_t sweep, std::vector<double>& alpha,
-                  double eta) {
-  const bool due = sweep % 40 == 25 && sweep < 200;
+void trade_topics(TopicCounts& counts, uint64_t seed, uint32_t sweep, uint32_t last_sweep,
+                  std::vector<double>& alpha, double eta) {
+  const uint32_t interval = (last_sweep - kFirstTradeSweep) / (kTrades - 1);
+  const bool due = sweep >= kFirstTradeSweep && sweep <= last_sweep &&
+                   (sweep - kFirstTradeSweep) % interval == 0;
   if (!due || counts.tiles().n_tokens() > kMostTokensForTrades) return;
   SplitMerge moves(counts, alpha, {1, 1, eta});
   Random random(seed, sweep, Purpose::kMoves, 0);

@@ -32,7 +32,8 @@ class WarmStarted final : public Sampler {
   void finish_sweep(uint32_t sweep) override {
     if (pairs_) return pairs_->finish_sweep(sweep);
     if (options_.learn_priors) {
-      trade_topics(*topics_, options_.seed, sweep, options_.alpha, options_.eta);
+      trade_topics(*topics_, options_.seed, sweep, kWordOrderWarmSweeps, options_.alpha,
+                   options_.eta);
     }
     if (options_.learn_priors && refits_priors(sweep)) {
       options_.alpha = DocumentEvidence(*topics_, options_.alpha).fitted_alpha();

@@ -70,7 +70,8 @@ class CtmSampler final : public Sampler {
 
   void finish_sweep(uint32_t sweep) override {
     std::vector<double> alpha(n_topics_, kLdaAlpha);
-    if (options_.learn_priors) trade_topics(counts_, options_.seed, sweep, alpha, eta_);
+    if (options_.learn_priors)
+      trade_topics(counts_, options_.seed, sweep, kLastTradeSweep, alpha, eta_);
     const std::vector<double> sums = draw_logits(sweep);
     if (!options_.learn_priors) return;
     Random random(options_.seed, sweep, Purpose::kPriors, 0);

@@ -42,7 +42,8 @@ class LdaSampler final : public Sampler {
 
   void finish_sweep(uint32_t sweep) override {
     if (!options_.learn_priors) return;
-    if (options_.prior_counts.empty()) trade_topics(counts_, options_.seed, sweep, alpha_, eta_);
+    if (options_.prior_counts.empty())
+      trade_topics(counts_, options_.seed, sweep, kLastTradeSweep, alpha_, eta_);
     if (!refits_priors(sweep)) return;
     alpha_ = DocumentEvidence(counts_, alpha_).fitted_alpha();
     eta_ = WordEvidence(counts_, eta_).fitted_eta();

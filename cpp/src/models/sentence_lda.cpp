@@ -17,6 +17,7 @@
 #include "counts/evidence.hpp"
 #include "counts/sentence_counts.hpp"
 #include "counts/share_evidence.hpp"
+#include "counts/split_merge.hpp"
 #include "counts/topic_counts.hpp"
 #include "math/special.hpp"
 
@@ -81,6 +82,10 @@ class SentenceLdaSampler final : public Sampler {
   }
 
   void finish_sweep(uint32_t sweep) override {
+    if (warm_ && options_.learn_priors) {
+      std::vector<double> alpha = warm_alpha();
+      trade_topics(*warm_, options_.seed, sweep, kWarmSweeps, alpha, warm_eta());
+    }
     if (warm_ && sweep >= kWarmSweeps) {
       convert();
       warm_.reset();
