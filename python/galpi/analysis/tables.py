@@ -1,5 +1,6 @@
 """The form that results take."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from html import escape
@@ -15,14 +16,14 @@ _SHOWN_ROWS = 60
 _SPACES = "\n\u00a0\u3000"
 
 
-class Tables:
+class Tables(ABC):
     """The base of a dataclass of DataFrames. It prints a summary and the main tables."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
     _displayed: ClassVar[tuple[str, ...]]
 
-    def _summary(self) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def _summary(self) -> str: ...
 
     def _tables(self) -> Iterator[tuple[str, pd.DataFrame]]:
         return ((name, getattr(self, name)) for name in self._displayed)

@@ -1,5 +1,6 @@
 """What every model does."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from os import PathLike
 from typing import Any, ClassVar, Self, cast
@@ -30,7 +31,7 @@ from galpi.token_arrays import TokenArrays
 DEFAULT_PARTICLES = 64
 
 
-class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
+class TopicModel(Results, BaseEstimator, ABC):  # type: ignore[misc]
     """A scikit-learn estimator over a C++ sampler. A model defines `_start_chain` and `_freeze`."""
 
     kind: ClassVar[str]  # its name in commands and saved files
@@ -46,12 +47,12 @@ class TopicModel(Results, BaseEstimator):  # type: ignore[misc]
     n_jobs: int | None
     progress: bool | None
 
-    def _start_chain(self, corpus: _core.Corpus, inherited: Arrays) -> _core.Chain:
-        raise NotImplementedError
+    @abstractmethod
+    def _start_chain(self, corpus: _core.Corpus, inherited: Arrays) -> _core.Chain: ...
 
     @staticmethod
-    def _freeze(estimate: Arrays) -> _core.Predictor:
-        raise NotImplementedError
+    @abstractmethod
+    def _freeze(estimate: Arrays) -> _core.Predictor: ...
 
     def _inheritance(self, corpus: AnyCorpus) -> Arrays:
         """Arrays for `_start_chain` that depend on the corpus's strings. They are saved."""
