@@ -72,6 +72,7 @@ void bind_chain(py::module_& module) {
 
   py::class_<Chain>(module, "Chain")
       .def_readonly_static("TRACE_INTERVAL", &Chain::kTraceInterval)
+      .def_readonly_static("MAX_AUTOMATIC_SWEEPS", &Chain::kMaxAutomaticSweeps)
       .def("train", &train, py::arg("n_sweeps"), py::arg("report") = py::none())
       .def("n_sweeps", &Chain::n_sweeps)
       .def("converged", &Chain::converged)

@@ -11,7 +11,6 @@ namespace {
 
 constexpr uint32_t kMaxSweeps = 1'000'000'000;
 constexpr uint32_t kMinAutomaticSweeps = 300;
-constexpr uint32_t kMaxAutomaticSweeps = 2000;
 constexpr ptrdiff_t kTraceWindow = 10;
 constexpr double kTolerance = 0.0025;
 constexpr uint32_t kAverageInterval = 5;

@@ -54,6 +54,7 @@ class SamplerOptions:
 
 class Chain:
     TRACE_INTERVAL: ClassVar[int]
+    MAX_AUTOMATIC_SWEEPS: ClassVar[int]
     def train(
         self, n_sweeps: int | None, report: Callable[[int], object] | None = None
     ) -> None: ...

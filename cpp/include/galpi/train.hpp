@@ -19,11 +19,12 @@ class Chain {
   using Monitor = std::function<bool(const Chain&)>;
 
   static constexpr uint32_t kTraceInterval = 10;
+  static constexpr uint32_t kMaxAutomaticSweeps = 2000;
 
   explicit Chain(std::unique_ptr<Sampler> sampler);
 
   /// Runs exactly n_sweeps more sweeps, of which an interrupted one is the first. Without
-  /// n_sweeps, runs until converged(), or for 2,000 sweeps at most.
+  /// n_sweeps, runs until converged(), or for kMaxAutomaticSweeps.
   void train(std::optional<uint32_t> n_sweeps = std::nullopt, const Monitor& monitor = nullptr);
 
   uint32_t n_sweeps() const { return n_sweeps_; }

@@ -7,11 +7,7 @@ namespace galpi {
 namespace {
 
 size_t checked_columns(const Corpus& corpus, size_t n_columns) {
-  // Counts, their averages, the estimate and its normalised form.
-  constexpr double kBytesPerCell = 20, kBytesPerToken = 24;
-  const double n_rows = corpus.n_documents() + corpus.n_words();
-  require_memory("The model",
-                 kBytesPerCell * n_rows * padded(n_columns) + kBytesPerToken * corpus.n_tokens());
+  require_model_memory(corpus, n_columns, /*bytes_per_token=*/24);
   return n_columns;
 }
 

@@ -1,5 +1,7 @@
 #include "counts/evidence.hpp"
 
+#include <string>
+
 namespace galpi {
 namespace {
 
@@ -57,11 +59,12 @@ WordEvidence::WordEvidence(const Rows& row_of, size_t n_words, size_t n_topics, 
   }
 }
 
-std::vector<double> alpha_per_topic(std::vector<double> alpha, size_t n_topics) {
+std::vector<double> alpha_per_topic(std::vector<double> alpha, size_t n_topics, const char* name) {
   require_between("n_topics", n_topics, 1, kMaxTopics);
   if (alpha.size() == 1) alpha = std::vector<double>(n_topics, alpha[0]);
-  require(alpha.size() == n_topics, "alpha must be one number, or one for each topic");
-  for (const double value : alpha) require_prior("alpha", value);
+  const std::string rule = name + (" must be one number, or " + std::to_string(n_topics));
+  require(alpha.size() == n_topics, rule.c_str());
+  for (const double value : alpha) require_prior(name, value);
   return alpha;
 }
 

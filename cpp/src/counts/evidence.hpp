@@ -48,6 +48,7 @@ class WordEvidence {
 };
 
 /// Spreads one value over all topics, and checks the values.
-std::vector<double> alpha_per_topic(std::vector<double> alpha, size_t n_topics);
+std::vector<double> alpha_per_topic(std::vector<double> alpha, size_t n_topics,
+                                    const char* name = "alpha");
 
 }  // namespace galpi

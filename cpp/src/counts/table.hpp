@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "galpi/arrays.hpp"
+#include "galpi/corpus.hpp"
 #include "galpi/limits.hpp"
 #include "galpi/span.hpp"
 #include "simd/row_tasks.hpp"
@@ -33,6 +34,15 @@ using AlignedVector = std::vector<T, CacheAligned<T>>;
 /// Rounds up to whole logical vectors.
 constexpr size_t padded(size_t size) {
   return (size + simd::kLanes - 1) / simd::kLanes * simd::kLanes;
+}
+
+/// Throws unless a table per document and per word fits in memory four times over: the counts,
+/// their averages, the estimate and its normalised form.
+inline void require_model_memory(const Corpus& corpus, size_t n_topics, double bytes_per_token) {
+  constexpr double kBytesPerCell = 20;
+  const double n_rows = corpus.n_documents() + corpus.n_words();
+  require_memory("The model",
+                 kBytesPerCell * n_rows * padded(n_topics) + bytes_per_token * corpus.n_tokens());
 }
 
 /// Aligned rows, padded with zeros to whole vectors.

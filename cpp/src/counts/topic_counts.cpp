@@ -15,11 +15,7 @@ constexpr size_t kFewestSparseTokens = 16'384;
 
 void check_size(const Corpus& corpus, size_t n_topics) {
   require_between("n_topics", n_topics, 1, kMaxTopics);
-  // Counts, their averages, the estimate and its normalised form.
-  constexpr double kBytesPerCell = 20, kBytesPerToken = 8;
-  const double n_rows = corpus.n_documents() + corpus.n_words();
-  require_memory("The model",
-                 kBytesPerCell * n_rows * padded(n_topics) + kBytesPerToken * corpus.n_tokens());
+  require_model_memory(corpus, n_topics, /*bytes_per_token=*/8);
 }
 
 }  // namespace

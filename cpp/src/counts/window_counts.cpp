@@ -28,9 +28,9 @@ WindowPriors::WindowPriors(const MgLdaOptions& options) {
   require_between("n_local_topics", options.n_local_topics, 1, kMaxTopics - options.n_topics);
   require_between("window", options.window, 1, simd::kMaxWindow);
   global = alpha_per_topic(options.alpha, options.n_topics);
-  local = alpha_per_topic(options.local_alpha, options.n_local_topics);
-  kind = alpha_per_topic(options.kind_prior, 2);
-  window = alpha_per_topic({options.window_prior}, options.window);
+  local = alpha_per_topic(options.local_alpha, options.n_local_topics, "local_alpha");
+  kind = alpha_per_topic(options.kind_prior, 2, "kind_prior");
+  window = alpha_per_topic({options.window_prior}, options.window, "window_prior");
 }
 
 WindowPriors::WindowPriors(const Arrays& arrays)

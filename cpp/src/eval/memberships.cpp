@@ -10,7 +10,8 @@ namespace galpi {
 
 Table<float> settle_memberships(const std::vector<uint32_t>& rows,
                                 const std::vector<float>& repeats, const float* likelihoods,
-                                const float* alpha, size_t n_topics) {
+                                const float* alpha, size_t n_topics,
+                                const std::function<void(const float*, bool)>& revise) {
   constexpr int kMaxPasses = 100;
   constexpr float kSettled = 1e-3F;  // passes end when the shares move less than this in all
   const float n_items = std::accumulate(repeats.begin(), repeats.end(), 0.0F);
@@ -22,8 +23,14 @@ Table<float> settle_memberships(const std::vector<uint32_t>& rows,
   };
   // The first pass has a large, flat prior, so that the first items do not decide for the rest.
   std::fill_n(before, n_topics, 1 + n_items);
+  if (revise) revise(before, true);
   pass(before);
-  for (int n_passes = 0; n_passes < kMaxPasses; ++n_passes) {
+  for (int n_passes = 1, next_revision = 1; n_passes <= kMaxPasses; ++n_passes) {
+    if (revise && n_passes == next_revision) {
+      for (size_t k = 0; k < n_topics; ++k) before[k] = std::max(expected[k], 0.F) + alpha[k];
+      revise(before, false);
+      next_revision *= 4;
+    }
     std::copy_n(expected, n_topics, before);
     pass(alpha);
     float moved = 0;

@@ -7,8 +7,8 @@
 // the plain form all topics share one. m and b are drawn between sweeps.
 #include "galpi/bigram.hpp"
 
-#include "counts/warm_start.hpp"
-#include "eval/pair_predictor.hpp"
+#include "word_order/pair_predictor.hpp"
+#include "word_order/warm_start.hpp"
 
 namespace galpi {
 

@@ -11,9 +11,9 @@
 
 #include "counts/average.hpp"
 #include "counts/evidence.hpp"
+#include "counts/logistic_normal.hpp"
 #include "counts/split_merge.hpp"
 #include "counts/topic_counts.hpp"
-#include "math/logistic_normal.hpp"
 #include "math/special.hpp"
 #include "simd/logit_tasks.hpp"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "counts/logistic_normal.hpp"
 #include "eval/frozen_topics.hpp"
 #include "eval/particle_filter.hpp"
 #include "galpi/ctm.hpp"
-#include "math/logistic_normal.hpp"
 #include "simd/logit_tasks.hpp"
 
 namespace galpi {

@@ -5,8 +5,8 @@
 #include "eval/frozen_topics.hpp"
 #include "eval/memberships.hpp"
 #include "eval/particle_filter.hpp"
+#include "eval/recent_topics.hpp"
 #include "galpi/lda.hpp"
-#include "simd/row_tasks.hpp"
 
 namespace galpi {
 namespace {
@@ -17,40 +17,25 @@ class LdaParticle {
               const AlignedVector<float>& alpha, double alpha_sum)
       : topics_(&topics),
         words_(document.words.data()),
-        alpha_(alpha.data()),
         alpha_sum_(alpha_sum),
-        counts_(alpha.size()),
-        weights_(alpha),
-        recent_(std::min(document.size(), kRefreshWindow)) {}
+        drawn_(alpha, document.size()) {}
 
   double advance(size_t i, Random& random) { return draw(i, random) / (alpha_sum_ + i); }
 
   void refresh(size_t n, Random& random) {
     for (size_t i = n - std::min(n, kRefreshWindow); i < n; ++i) {
-      add(recent_[i % kRefreshWindow], -1);
+      drawn_.forget(i);
       draw(i, random);
     }
   }
 
  private:
-  float draw(size_t i, Random& random) {
-    const auto [total, topic] = simd::run(simd::WeighTask{weights_.data(), (*topics_)[words_[i]],
-                                                          weights_.size(), random.uniform_float()});
-    add(recent_[i % kRefreshWindow] = topic, 1);
-    return total;
-  }
-
-  void add(Topic topic, Count change) {
-    weights_[topic] = static_cast<float>(counts_[topic] += change) + alpha_[topic];
-  }
+  float draw(size_t i, Random& random) { return drawn_.draw(i, (*topics_)[words_[i]], random); }
 
   const FrozenTopics* topics_;
   const uint32_t* words_;
-  const float* alpha_;
   double alpha_sum_;
-  std::vector<Count> counts_;
-  AlignedVector<float> weights_;
-  std::vector<Topic> recent_;
+  RecentTopics drawn_;
 };
 
 class LdaPredictor final : public Predictor {

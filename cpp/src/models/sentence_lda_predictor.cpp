@@ -8,8 +8,8 @@
 #include "eval/frozen_topics.hpp"
 #include "eval/memberships.hpp"
 #include "eval/particle_filter.hpp"
+#include "eval/recent_topics.hpp"
 #include "galpi/sentence_lda.hpp"
-#include "simd/row_tasks.hpp"
 
 namespace galpi {
 namespace {
@@ -38,15 +38,13 @@ class UnitParticle {
   };
 
   explicit UnitParticle(Shared& shared)
-      : shared_(&shared),
-        counts_(shared.alpha.size()),
-        prior_(shared.alpha),
-        recent_(std::min(shared.units.size(), kRefreshWindow)) {}
+      : shared_(&shared), drawn_(shared.alpha, shared.units.size()) {}
 
   double advance(size_t u, Random& random) {
     weight_ /= shared_->total_weights[u];
     double* forecast = shared_->forecasts[u];
-    for (size_t k = 0; k < prior_.size(); ++k) forecast[k] += weight_ * prior_[k];
+    const AlignedVector<float>& prior = drawn_.weights();
+    for (size_t k = 0; k < prior.size(); ++k) forecast[k] += weight_ * prior[k];
     const double likelihood = draw(u, random);  // up to a factor that all particles share
     shared_->total_weights[u + 1] += weight_ *= likelihood;
     return likelihood;
@@ -56,28 +54,19 @@ class UnitParticle {
   void refresh(size_t n, Random& random) {
     weight_ = 1;
     for (size_t u = n - std::min(n, kRefreshWindow); u < n; ++u) {
-      add(recent_[u % kRefreshWindow], -1);
+      drawn_.forget(u);
       draw(u, random);
     }
   }
 
  private:
   float draw(size_t u, Random& random) {
-    const auto [total, topic] = simd::run(simd::WeighTask{
-        prior_.data(), shared_->units.likelihoods[u], prior_.size(), random.uniform_float()});
-    add(recent_[u % kRefreshWindow] = topic, 1);
-    return total;
-  }
-
-  void add(Topic topic, Count change) {
-    prior_[topic] = static_cast<float>(counts_[topic] += change) + shared_->alpha[topic];
+    return drawn_.draw(u, shared_->units.likelihoods[u], random);
   }
 
   Shared* shared_;
   double weight_ = 1;
-  std::vector<Count> counts_;
-  AlignedVector<float> prior_;
-  std::vector<Topic> recent_;
+  RecentTopics drawn_;
 };
 
 double log_sum(const std::vector<double>& logs) {

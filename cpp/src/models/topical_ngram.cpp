@@ -13,9 +13,9 @@
 // in the paper, m = 1 / V. φ, b and γ are drawn between sweeps.
 #include "galpi/topical_ngram.hpp"
 
-#include "counts/phrases.hpp"
-#include "counts/warm_start.hpp"
-#include "eval/pair_predictor.hpp"
+#include "word_order/pair_predictor.hpp"
+#include "word_order/phrases.hpp"
+#include "word_order/warm_start.hpp"
 
 namespace galpi {
 

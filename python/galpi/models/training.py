@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 AnyCorpus = Corpus | RemoteCorpus
 Report = Callable[[int], object]
 
-_MOST_AUTOMATIC_SWEEPS = 2000  # as in Chain::train
 _STEP_SECONDS = 1.0
 
 
@@ -111,7 +110,7 @@ def run_chain(
     checkpoint: Checkpoint | None = None,
 ) -> None:
     start = chain.n_sweeps()
-    last = start + (n_sweeps or _MOST_AUTOMATIC_SWEEPS)
+    last = start + (n_sweeps or _core.Chain.MAX_AUTOMATIC_SWEEPS)
     if checkpoint:
         checkpoint.pick_up(chain, last, n_sweeps is None)
     with _progress_bar(start, n_sweeps, progress, name) as report:

@@ -7,6 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from galpi.readers.unpacking import read_text
+
 WordSource = str | PathLike[str] | Iterable[str] | None
 SynonymSource = str | PathLike[str] | Mapping[str, Any] | Iterable[str | Iterable[str]] | None
 
@@ -85,17 +87,13 @@ def _entry(word: object, name: str) -> str:
 
 
 def _lines(path: str | PathLike[str], name: str) -> list[str]:
-    from charset_normalizer import from_bytes
-
     path = Path(path).expanduser()
     if not path.is_file():
         raise FileNotFoundError(
             f"The {name} file {str(path)!r} does not exist. To give words directly, pass a list."
         )
-    decoded = from_bytes(
-        path.read_bytes(), cp_isolation=["utf_8", "cp949", "utf_16"], threshold=1.0
-    ).best()
-    if decoded is None or "\0" in str(decoded):
+    text = read_text(path)
+    if "\0" in text:
         raise ValueError(f"The {name} file {path} is not plain text. Save it as UTF-8 text.")
-    lines = (_COMMENT.sub("", line).strip(" \t,\ufeff") for line in str(decoded).splitlines())
+    lines = (_COMMENT.sub("", line).strip(" \t,\ufeff") for line in text.splitlines())
     return [line for line in lines if line.strip()]

@@ -1,4 +1,4 @@
-#include "counts/switch_evidence.hpp"
+#include "word_order/switch_evidence.hpp"
 
 #include "counts/tallies.hpp"
 

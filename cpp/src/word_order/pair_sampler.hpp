@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "counts/base_measures.hpp"
-#include "counts/pair_averages.hpp"
-#include "counts/pair_counts.hpp"
 #include "galpi/word_order.hpp"
+#include "word_order/base_measures.hpp"
+#include "word_order/pair_averages.hpp"
+#include "word_order/pair_counts.hpp"
 
 namespace galpi {
 

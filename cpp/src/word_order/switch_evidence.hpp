@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "counts/pair_counts.hpp"
 #include "math/concentration.hpp"
+#include "word_order/pair_counts.hpp"
 
 namespace galpi {
 

@@ -1,4 +1,4 @@
-#include "counts/base_measures.hpp"
+#include "word_order/base_measures.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "counts/phrases.hpp"
+#include "word_order/phrases.hpp"
 
 #include <algorithm>
 #include <map>

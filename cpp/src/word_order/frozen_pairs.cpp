@@ -1,4 +1,4 @@
-#include "eval/frozen_pairs.hpp"
+#include "word_order/frozen_pairs.hpp"
 
 #include <algorithm>
 #include <numeric>

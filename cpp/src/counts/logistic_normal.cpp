@@ -1,4 +1,4 @@
-#include "math/logistic_normal.hpp"
+#include "counts/logistic_normal.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "counts/appender.hpp"
-#include "counts/pair_index.hpp"
 #include "counts/table.hpp"
 #include "galpi/corpus.hpp"
 #include "galpi/sampler.hpp"
 #include "schedule/strides.hpp"
 #include "simd/pair_task.hpp"
+#include "word_order/pair_index.hpp"
 
 namespace galpi {
 

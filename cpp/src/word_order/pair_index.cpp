@@ -1,4 +1,4 @@
-#include "counts/pair_index.hpp"
+#include "word_order/pair_index.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "counts/table.hpp"
-#include "eval/frozen_pairs.hpp"
 #include "galpi/corpus.hpp"
+#include "word_order/frozen_pairs.hpp"
 
 namespace galpi {
 

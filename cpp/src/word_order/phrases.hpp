@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "counts/pair_counts.hpp"
 #include "galpi/arrays.hpp"
+#include "word_order/pair_counts.hpp"
 
 namespace galpi {
 

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "counts/table.hpp"
-#include "eval/frozen_pairs.hpp"
 #include "galpi/word_order.hpp"
+#include "word_order/frozen_pairs.hpp"
 
 namespace galpi {
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "counts/pair_counts.hpp"
 #include "galpi/arrays.hpp"
 #include "math/concentration.hpp"
+#include "word_order/pair_counts.hpp"
 
 namespace galpi {
 

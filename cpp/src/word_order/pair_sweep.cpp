@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "counts/pair_counts.hpp"
 #include "math/random.hpp"
 #include "schedule/affinity.hpp"
+#include "word_order/pair_counts.hpp"
 
 namespace galpi {
 

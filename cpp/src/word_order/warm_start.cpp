@@ -1,4 +1,4 @@
-#include "counts/warm_start.hpp"
+#include "word_order/warm_start.hpp"
 
 #include "counts/evidence.hpp"
 #include "counts/split_merge.hpp"

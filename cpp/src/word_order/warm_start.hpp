@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "counts/pair_sampler.hpp"
+#include "word_order/pair_sampler.hpp"
 
 namespace galpi {
 

@@ -1,11 +1,11 @@
-#include "counts/pair_sampler.hpp"
+#include "word_order/pair_sampler.hpp"
 
 #include <utility>
 
 #include "counts/evidence.hpp"
-#include "counts/phrases.hpp"
 #include "counts/share_evidence.hpp"
-#include "counts/switch_evidence.hpp"
+#include "word_order/phrases.hpp"
+#include "word_order/switch_evidence.hpp"
 
 namespace galpi {
 namespace {

@@ -1,4 +1,4 @@
-#include "counts/pair_counts.hpp"
+#include "word_order/pair_counts.hpp"
 
 #include <algorithm>
 #include <numeric>

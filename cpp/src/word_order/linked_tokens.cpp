@@ -1,4 +1,4 @@
-#include "eval/linked_tokens.hpp"
+#include "word_order/linked_tokens.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "counts/pair_averages.hpp"
+#include "word_order/pair_averages.hpp"
 
 #include <algorithm>
 #include <numeric>

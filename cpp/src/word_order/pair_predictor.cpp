@@ -1,21 +1,18 @@
-#include "eval/pair_predictor.hpp"
+#include "word_order/pair_predictor.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "counts/average.hpp"
-#include "eval/linked_tokens.hpp"
+#include "eval/memberships.hpp"
 #include "eval/particle_filter.hpp"
+#include "eval/recent_topics.hpp"
 #include "math/concentration.hpp"
-#include "simd/row_tasks.hpp"
+#include "word_order/linked_tokens.hpp"
 
 namespace galpi {
 namespace {
 
-constexpr int kMaxPasses = 100;
-// Passes end when the shares move less than this in all.
-constexpr float kSettled = 1e-3F;
 // No switch is certain, so that no word is impossible.
 constexpr double kLeastChance = 1e-6;
 
@@ -24,47 +21,29 @@ class PairParticle {
  public:
   PairParticle(const LinkedTokens& tokens, size_t n_tokens, const AlignedVector<float>& alpha,
                double alpha_sum, float* scratch)
-      : tokens_(&tokens),
-        alpha_(alpha.data()),
-        alpha_sum_(alpha_sum),
-        scratch_(scratch),
-        counts_(alpha.size()),
-        weights_(alpha),
-        recent_(std::min(n_tokens, kRefreshWindow)) {}
+      : tokens_(&tokens), alpha_sum_(alpha_sum), scratch_(scratch), drawn_(alpha, n_tokens) {}
 
   double advance(size_t i, Random& random) { return draw(i, {}, random) / (alpha_sum_ + i); }
 
   void refresh(size_t n, Random& random) {
     for (size_t i = n - std::min(n, kRefreshWindow - 1); i < n; ++i) {
-      add(topic(i), -1);
+      drawn_.forget(i);
       const bool followed = i + 1 < n && tokens_->has_switch(i + 1);
-      draw(i, followed ? tokens_->evidence(i + 1, topic(i + 1)) : LinkedTokens::Onward{}, random);
+      draw(i, followed ? tokens_->evidence(i + 1, drawn_.of(i + 1)) : LinkedTokens::Onward{},
+           random);
     }
   }
 
  private:
-  Topic& topic(size_t i) { return recent_[i % kRefreshWindow]; }
-
   float draw(size_t i, LinkedTokens::Onward onward, Random& random) {
-    const float chance = tokens_->has_switch(i) ? tokens_->continuing(i - 1, topic(i - 1)) : 0;
-    const auto [total, drawn] = simd::run(
-        simd::WeighTask{weights_.data(), tokens_->likelihoods(i, chance, onward, scratch_),
-                        weights_.size(), random.uniform_float()});
-    add(topic(i) = drawn, 1);
-    return total;
-  }
-
-  void add(Topic k, Count change) {
-    weights_[k] = static_cast<float>(counts_[k] += change) + alpha_[k];
+    const float chance = tokens_->has_switch(i) ? tokens_->continuing(i - 1, drawn_.of(i - 1)) : 0;
+    return drawn_.draw(i, tokens_->likelihoods(i, chance, onward, scratch_), random);
   }
 
   const LinkedTokens* tokens_;
-  const float* alpha_;
   double alpha_sum_;
   float* scratch_;
-  std::vector<Count> counts_;
-  AlignedVector<float> weights_;
-  std::vector<Topic> recent_;
+  RecentTopics drawn_;
 };
 
 Table<float> continuing_chances(const Arrays& estimate, size_t n_words, size_t n_topics) {
@@ -92,39 +71,19 @@ PairPredictor::PairPredictor(const Arrays& estimate, bool has_switches)
   if (has_switches) continuing_ = continuing_chances(estimate, n_words(), n_topics());
 }
 
-// Zero-order collapsed variational Bayes, as for LDA. What a token's neighbours say about it
-// depends on the shares, and is worked out again after passes 1, 4, 16 and so on.
+// As for LDA, but what a token's neighbours say about it depends on the shares.
 Table<float> PairPredictor::memberships(const Document& document) const {
-  const size_t size = document.size(), stride = padded_alpha_.size();
-  Table<float> result(size, n_topics()), likelihoods(size, n_topics()), rows(3, n_topics());
-  if (size == 0) return result;
+  const size_t size = document.size();
+  Table<float> likelihoods(size, n_topics());
+  if (size == 0) return likelihoods;
   const LinkedTokens tokens(pairs_, continuing_, document);
   std::vector<uint32_t> positions(size);
   std::iota(positions.begin(), positions.end(), 0);
-  const std::vector<float> once(size, 1);
-  float *expected = rows[0], *before = rows[1], *scratch = rows[2];
-  const auto pass = [&](const float* alpha) {
-    simd::run(simd::MembershipTask{positions.data(), once.data(), size, stride, likelihoods[0],
-                                   alpha, result[0], expected, scratch});
+  const auto smooth = [&](const float* weights, bool first) {
+    if (first || tokens.has_switches()) tokens.smooth(weights, likelihoods);
   };
-  // The first pass has a large, flat prior, so that the first words do not decide for the rest.
-  std::fill_n(before, n_topics(), 1 + static_cast<float>(size));
-  tokens.smooth(before, likelihoods);
-  pass(before);
-  for (int n_passes = 1, next_smoothing = 1; n_passes <= kMaxPasses; ++n_passes) {
-    if (n_passes == next_smoothing && tokens.has_switches()) {
-      for (size_t k = 0; k < n_topics(); ++k)
-        before[k] = std::max(expected[k], 0.F) + padded_alpha_[k];
-      tokens.smooth(before, likelihoods);
-      next_smoothing *= 4;
-    }
-    std::copy_n(expected, stride, before);
-    pass(padded_alpha_.data());
-    float moved = 0;
-    for (size_t k = 0; k < n_topics(); ++k) moved += std::abs(expected[k] - before[k]);
-    if (moved <= kSettled * static_cast<float>(size)) break;
-  }
-  return result;
+  return settle_memberships(positions, std::vector<float>(size, 1), likelihoods[0],
+                            padded_alpha_.data(), n_topics(), smooth);
 }
 
 std::vector<double> PairPredictor::weights_after(const Table<float>& memberships,

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "counts/average.hpp"
-#include "counts/base_measures.hpp"
-#include "counts/pair_counts.hpp"
 #include "galpi/arrays.hpp"
+#include "word_order/base_measures.hpp"
+#include "word_order/pair_counts.hpp"
 
 namespace galpi {
 
