@@ -1,4 +1,4 @@
-"""Loads spoiled models and corpora and uses them; prints each fault, and how the files fared.
+"""Loads and uses spoiled models, corpora and checkpoints; prints each fault, and how they fared.
 
     PYTHONPATH=. python tests/python/fuzz_loaders.py FOLDER [SHARE [KIND...]]
 
@@ -72,6 +72,28 @@ def corpus_uses(corpus, _):
     }
 
 
+def pick_up(path, corpus, n_sweeps):
+    try:
+        return CASES["lda"](n_sweeps=n_sweeps, n_jobs=1).fit(corpus, checkpoint=path)
+    except ValueError as error:
+        if str(error).startswith("The checkpoint"):  # well-formed, but of another run
+            raise galpi.DamagedFileError from error
+        raise
+
+
+def write_whole_file(kind, corpus, path):
+    """Returns how to load such a file, and the uses of what that gives."""
+    if kind == "corpus":
+        corpus.save(path)
+        return galpi.Corpus.load, corpus_uses
+    if kind == "checkpoint":
+        path.unlink(missing_ok=True)
+        pick_up(path, corpus, 70)
+        return partial(pick_up, corpus=corpus, n_sweeps=70), model_uses
+    CASES[kind](n_sweeps=70, n_jobs=1).fit(corpus).save(path)
+    return galpi.load, model_uses
+
+
 def is_fair(use, error):
     """A file that loads may still not suit this use, or hold a word that is not valid Unicode."""
     if use in ("resume", "split", "group", "fit"):
@@ -117,16 +139,8 @@ def main(folder, share=1, *kinds):
     opened = []
     sys.addaudithook(lambda event, it: event == "open" and it[0] == str(bait) and opened.append(it))
     corpus, tally = make_corpus(), {}
-    for kind in kinds or [*MODELS, "corpus"]:
-        if kind == "corpus":
-            saved, load, uses = corpus, galpi.Corpus.load, corpus_uses
-        else:
-            saved, load, uses = (
-                CASES[kind](n_sweeps=70, n_jobs=1).fit(corpus),
-                galpi.load,
-                model_uses,
-            )
-        saved.save(path)
+    for kind in kinds or [*MODELS, "corpus", "checkpoint"]:
+        load, uses = write_whole_file(kind, corpus, path)
         assert outcome(path, load, uses, corpus) == "used"
         if not tally:
             cap_memory()

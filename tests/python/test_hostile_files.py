@@ -29,6 +29,7 @@ def test_a_sample_of_all_mutations_is_harmless(tmp_path):
     for kind in [*MODELS, "corpus"]:
         assert json.loads(tally)[kind]["refused"] > 50
         assert json.loads(tally)[kind]["used"] > 10
+    assert json.loads(tally)["checkpoint"]["refused"] > 20
 
 
 @pytest.fixture(scope="module")

@@ -1,16 +1,18 @@
-"""Model files of every released format version open, whole.
+"""Model files and checkpoints of every released format version open, whole.
 
 Run this file as a script to write the fixtures of a new version. Never rewrite older ones.
 """
 
 import json
+import logging
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import galpi
-from galpi.models import MODELS
+from galpi.models import MODELS, checkpoints
 from galpi.models.saving import FORMAT_VERSION
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -50,6 +52,17 @@ def test_a_released_file_opens_and_resumes(version, kind):
     assert model.resume(galpi.Corpus.load(folder / "training.corpus"), 5).n_sweeps_ == 85
 
 
+@pytest.mark.parametrize("kind", MODELS)
+@pytest.mark.parametrize("version", range(1, checkpoints.FORMAT_VERSION + 1))
+def test_a_released_checkpoint_is_picked_up(version, kind, tmp_path, caplog):
+    path = shutil.copy(FIXTURES / f"checkpoints-v{version}" / f"{kind}.checkpoint", tmp_path)
+    corpus = galpi.Corpus.load(FIXTURES / "models-v1" / "training.corpus")
+    with caplog.at_level(logging.INFO, "galpi"):
+        model = MODELS[kind](2, n_sweeps=80).fit(corpus, checkpoint=path)
+    assert "from sweep 80 " in caplog.text
+    assert model.resume(corpus, 5).n_sweeps_ == 85
+
+
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
@@ -58,9 +71,13 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     assert galpi.load("~/model.galpi").n_topics_ == 2
 
 
-if __name__ == "__main__":
-    target = FIXTURES / f"models-v{FORMAT_VERSION}"
-    target.mkdir()
+def write_checkpoints(target):
+    corpus = galpi.Corpus.load(FIXTURES / "models-v1" / "training.corpus")
+    for name, model_class in MODELS.items():
+        model_class(2, n_sweeps=80).fit(corpus, checkpoint=target / f"{name}.checkpoint")
+
+
+def write_models(target):
     corpus, described = training_corpus(), {}
     corpus.save(target / "training.corpus")
     for name, model_class in MODELS.items():
@@ -68,3 +85,13 @@ if __name__ == "__main__":
         fitted.save(target / f"{name}.galpi")
         described[name] = describe(fitted)
     (target / "expected.json").write_text(json.dumps(described) + "\n")
+
+
+if __name__ == "__main__":
+    for name, write in {
+        f"models-v{FORMAT_VERSION}": write_models,
+        f"checkpoints-v{checkpoints.FORMAT_VERSION}": write_checkpoints,
+    }.items():
+        if not (FIXTURES / name).exists():
+            (FIXTURES / name).mkdir()
+            write(FIXTURES / name)

@@ -8,13 +8,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from galpi.archive import Arrays, read_archive, reporting_damage, write_archive
+from galpi.archive import Arrays, DamagedFileError, read_archive, reporting_damage, write_archive
 from galpi.models import checks
 from galpi.models.chains import Chain, changed_setting
 
 logger = logging.getLogger("galpi")
 
-_KIND, _VERSION = "checkpoint", 1
+FORMAT_VERSION = 1
+_KIND = "checkpoint"
 _LEAST_SECONDS = 10.0
 _TRAINING_PER_WRITING = 9
 
@@ -58,7 +59,7 @@ class Checkpoint:
         """Bring the chain to the file's state, if a run without a break would pass through it."""
         self._identity["until_converged"] = until_converged
         if self.path.exists():
-            saved, state = read_archive(self.path, _KIND, _VERSION)
+            saved, state = read_archive(self.path, _KIND, FORMAT_VERSION)
             with reporting_damage(self.path, _KIND):
                 sweeps, rounds, _ = state["position"].tolist()
                 is_ahead = (sweeps, rounds) > (chain.n_sweeps(), 0)
@@ -73,7 +74,10 @@ class Checkpoint:
                     "another path to start afresh."
                 )
             if sweeps > chain.n_sweeps():
-                chain.restore(state)
+                try:
+                    chain.restore(state)
+                except ValueError as error:  # others may be a cluster's, and no fault of the file
+                    raise DamagedFileError(f"{self.path} is damaged: {error}") from error
                 logger.info("Going on from sweep %d in %s.", sweeps, self.path)
         self._due = time.monotonic() + _LEAST_SECONDS
 
@@ -82,7 +86,7 @@ class Checkpoint:
 
     def write(self, chain: Chain) -> None:
         began = time.monotonic()
-        write_archive(self.path, _KIND, _VERSION, self._identity, chain.state())
+        write_archive(self.path, _KIND, FORMAT_VERSION, self._identity, chain.state())
         ended = time.monotonic()
         self._due = ended + max(_LEAST_SECONDS, _TRAINING_PER_WRITING * (ended - began))
 
