@@ -37,7 +37,9 @@ class Means:
         n_articles = sum_by(label, weights, np.ones((len(label), 1)))
         n_effective = n_articles**2 / sum_by(label, weights, weights[:, None])
         share = np.clip(sum_by(label, weights, stories.shares) / n_articles, 0, 1)
-        squares = sum_by(label, weights, (stories.shares - share[label]) ** 2)
+        distances = share[label]
+        distances -= stories.shares
+        squares = sum_by(label, weights, np.square(distances, out=distances))
         squares *= n_effective / n_articles
         constant = np.ptp(stories.shares, axis=0) < 1e-12
         return cls(share, n_articles, n_effective, squares, constant)

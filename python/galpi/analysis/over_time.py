@@ -94,13 +94,14 @@ def trends(
     tested = stories
     if n_stray:
         tested = stories_by(model, corpus, np.where(labels < last, labels - first, -1))
+        means = Means.of(tested)
     times = periods[first:last].astype(np.int64).to_numpy(float)
-    slope, error, p = fit_slopes(tested, Means.of(tested), times)
+    slope, error, p = fit_slopes(tested, means, times)
     p_corrected = corrected(p)
     slopes = topic_rows(
         model,
         model.shown_topics_,
-        share=np.average(stories.shares, axis=0, weights=stories.n_articles),
+        share=stories.mean,
         slope=slope,
         error=error,
         p=p,

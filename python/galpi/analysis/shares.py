@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from galpi.corpus import Corpus
 from galpi.models import checks
@@ -49,6 +49,8 @@ def document_shares(model: TopicModel, corpus: Corpus) -> Floats:
     corpus = checked_corpus(corpus).prepared_as(fit.preparation)
     if not is_training_corpus(model, corpus):
         return model.transform(corpus)
+    if corpus.trained.all() and fit.trained.all():
+        return fit.doc_topic
     shares = np.empty((len(corpus), fit.n_topics))
     shares[corpus.trained] = fit.doc_topic[fit.trained]
     # The fingerprint says nothing of the other rows, so they are inferred as training did.
@@ -89,30 +91,41 @@ class Stories:
     story: Codes
     label: Codes  # the class; every number from 0 to the highest occurs
 
+    @property
+    def mean(self) -> Floats:
+        """Each topic's share of all the articles."""
+        mean: Floats = np.einsum("i,ik->k", self.n_articles / self.n_articles.sum(), self.shares)
+        return mean
+
 
 def stories_by(model: TopicModel, corpus: Corpus, labels: Codes) -> Stories:
     """Merge the rows whose label is not negative into articles, and those into stories."""
     rows = np.flatnonzero(labels >= 0)
-    shares = document_shares(model, corpus)[rows[:, None], model.shown_topics_]
-    first, shares, _ = _merge(
-        labels[rows], articles_of(corpus)[rows], shares, corpus.arrays.lengths[rows].astype(float)
-    )
+    lengths = corpus.arrays.lengths[rows].astype(float)
+    first, to_articles, _ = _merge(labels[rows], articles_of(corpus)[rows], lengths)
     label, story = labels[rows[first]], stories_of(corpus)[rows[first]]
-    first, shares, n_articles = _merge(label, story, shares, np.ones(len(first)))
+    first, to_stories, n_articles = _merge(label, story, np.ones(len(first)))
+    # The steps are joined while they are sparse, so that the shares are read only once.
+    to_rows = eye_array(len(corpus), format="csr")[rows]
+    shares = (to_stories @ to_articles @ to_rows) @ document_shares(model, corpus)
+    if len(model.shown_topics_) < shares.shape[1]:
+        shares = shares[:, model.shown_topics_]
     return Stories(shares, n_articles, story[first], label[first])
 
 
 def sum_by(codes: Codes, weights: Floats, values: Floats) -> Floats:
     """The weighted sum of the rows of `values` that have each code."""
-    sums: Floats = csr_array((weights, (codes, np.arange(len(codes))))) @ values
+    sums: Floats = _summing(codes, weights) @ values
     return sums
 
 
-def _merge(
-    labels: Codes, units: Codes, shares: Floats, weights: Floats
-) -> tuple[Codes, Floats, Floats]:
-    """For each unit in each class: its first row, its mean shares and its weight."""
+def _summing(codes: Codes, weights: Floats) -> csr_array:
+    return csr_array((weights, (codes, np.arange(len(codes)))))
+
+
+def _merge(labels: Codes, units: Codes, weights: Floats) -> tuple[Codes, csr_array, Floats]:
+    """For each unit in each class: its first row, a matrix that takes its mean, and its weight."""
     keys = labels * (units.max() + 1) + units
     _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
     totals = np.bincount(codes, weights).astype(np.float64)
-    return first, sum_by(codes, weights / totals[codes], shares), totals
+    return first, _summing(codes, weights / totals[codes]), totals

@@ -68,13 +68,15 @@ def _between_stories(stories: Stories, times: Floats, influence: Floats, slope: 
     """The larger of two errors clustered on stories: one from each story's own residual, corrected
     for leverage so that a stray date makes no trend, and one from the variance of all."""
     weights, times, influence = stories.n_articles, times[stories.label], influence[stories.label]
-    mean = np.average(stories.shares, axis=0, weights=weights)
-    residuals = stories.shares - mean - np.outer(times, slope)
+    # The table has a row per story, so it is made once and changed in place.
+    residuals = np.outer(times, -slope)
+    residuals += stories.shares
+    residuals -= stories.mean
     _, story = np.unique(stories.story, return_inverse=True)
     leverage = np.bincount(story, weights * (1 / weights.sum() + times * influence))
-    scores = sum_by(story, weights * influence, residuals)
-    own = np.linalg.norm(scores / np.maximum(1 - leverage, 1e-9)[:, None], axis=0)
-    spread = np.sqrt(np.average(residuals**2, axis=0, weights=weights))
+    scores = sum_by(story, weights * influence / np.maximum(1 - leverage, 1e-9)[story], residuals)
+    own = np.sqrt(np.einsum("ik,ik->k", scores, scores))
+    spread = np.sqrt(np.einsum("i,ik,ik->k", weights / weights.sum(), residuals, residuals))
     error: Floats = np.maximum(
         own, spread * np.linalg.norm(np.bincount(story, weights * influence))
     )
