@@ -30,11 +30,12 @@ TEST_CASE("the pool runs every task once, and hands on an exception") {
 }
 
 TEST_CASE("batches hold every token once, and keep those of a rare word or short document apart") {
-  const Corpus corpus = test::make_corpus(0, 300);
+  const Corpus corpus = test::make_corpus(0, 1200);
   const Tiles tiles(corpus, {});
   for (size_t block = 0; block < tiles.n_blocks(); ++block) {
     std::vector<uint32_t> positions;
-    const TokenBatches batches = batch_tokens(corpus, tiles, block, 32, positions);
+    const TokenBatches batches = batch_tokens(corpus, tiles, block, /*n_topics=*/1000, positions);
+    REQUIRE(batches.strips_per_tile > 1);
     const size_t first = corpus.first_token(tiles.first_document(block));
     for (size_t tile = 0; tile < tiles.n_blocks(); ++tile) {
       for (const auto& strip : batches.strips_of(tile)) {
@@ -46,6 +47,8 @@ TEST_CASE("batches hold every token once, and keep those of a rare word or short
             const size_t word =
                 tiles.word_of(tiles.first_row(tile) + (token >> simd::kDocumentBits));
             const size_t d = strip.first_document + token % simd::kMaxStripDocuments;
+            const simd::Token next = batches.tokens[slot + (left > 1)];
+            REQUIRE((token >> simd::kDocumentBits) <= (next >> simd::kDocumentBits));
             REQUIRE(word == corpus.words()[first + positions[slot]]);
             REQUIRE(first + positions[slot] - corpus.first_token(d) < corpus.length(d));
             REQUIRE(++of_word[word] <= std::max<size_t>(1, tiles.word_counts()[word] / 64));

@@ -162,7 +162,7 @@ def test_transform_agrees_with_training(fitted, corpus):
 def test_the_next_word_has_a_distribution(fitted):
     """Summing p(start, w) over the vocabulary gives p(start), up to the particles' noise."""
     start = [word for word, _ in fitted.top_words(2)[0]]
-    longer = fitted.log_probability([[*start, word] for word in fitted.vocabulary_], 500)
+    longer = fitted.log_probability([[*start, word] for word in fitted.vocabulary_], 16_000)
     shorter = fitted.log_probability([start], 50_000)
     assert np.exp(longer - shorter).sum() == pytest.approx(1, abs=0.03)
 

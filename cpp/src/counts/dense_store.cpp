@@ -9,12 +9,6 @@
 namespace galpi {
 namespace {
 
-size_t choose_strip_documents(size_t n_topics) {
-  constexpr size_t kStripBytes = size_t{512} << 10;
-  return std::clamp<size_t>(kStripBytes / (padded(n_topics) * sizeof(uint16_t)), 256,
-                            simd::kMaxStripDocuments);
-}
-
 // The width of the documents' counts does not change the result.
 template <class DocumentCount>
 class DenseStore final : public TopicStore {
@@ -22,13 +16,12 @@ class DenseStore final : public TopicStore {
   DenseStore(const Corpus& corpus, const Tiles& tiles, Span<const Topic> topics, size_t n_topics)
       : corpus_(corpus),
         tiles_(tiles),
-        strip_documents_(choose_strip_documents(n_topics)),
         blocks_(tiles.n_blocks()),
         documents_(corpus.n_documents(), n_topics),
         words_(corpus.n_words(), n_topics) {
     tiles.for_each_block([&](size_t b) {
       std::vector<uint32_t> positions;
-      blocks_[b].batches = batch_tokens(corpus, tiles, b, strip_documents_, positions);
+      blocks_[b].batches = batch_tokens(corpus, tiles, b, n_topics, positions);
       blocks_[b].topics.resize(blocks_[b].batches.tokens.size());
       const Topic* as_read = topics.data() + corpus.first_token(tiles.first_document(b));
       Topic* slot = blocks_[b].topics.data();
@@ -74,7 +67,7 @@ class DenseStore final : public TopicStore {
   // Laying a block out again is cheap, and saves four bytes a token for the whole run.
   void read_topics(size_t b, Topic* topics) const override {
     std::vector<uint32_t> positions;
-    batch_tokens(corpus_, tiles_, b, strip_documents_, positions);
+    batch_tokens(corpus_, tiles_, b, words_.n_columns(), positions);
     const Topic* slot = blocks_[b].topics.data();
     for (const uint32_t position : positions) topics[position] = *slot++;
   }
@@ -131,7 +124,6 @@ class DenseStore final : public TopicStore {
 
   const Corpus& corpus_;
   const Tiles& tiles_;
-  size_t strip_documents_;
   std::vector<Block> blocks_;
   Table<DocumentCount> documents_;
   Table<Count> words_;
@@ -141,6 +133,11 @@ class DenseStore final : public TopicStore {
 
 std::unique_ptr<TopicStore> make_dense_store(const Corpus& corpus, const Tiles& tiles,
                                              Span<const Topic> topics, size_t n_topics) {
+  for (size_t b = 0; b < tiles.n_blocks(); ++b) {
+    require_between("the topics times the words of one block",
+                    (tiles.first_row(b + 1) - tiles.first_row(b)) * padded(n_topics), 0,
+                    UINT32_MAX);
+  }
   for (size_t d = 0; d < corpus.n_documents(); ++d) {
     if (corpus.length(d) > UINT16_MAX)
       return std::make_unique<DenseStore<Count>>(corpus, tiles, topics, n_topics);

@@ -10,6 +10,17 @@ namespace {
 
 constexpr size_t kTokensPerStaleToken = 64;
 
+size_t choose_strip_documents(size_t n_topics) {
+  constexpr size_t kStripBytes = size_t{512} << 10;
+  return std::clamp<size_t>(kStripBytes / (n_topics * sizeof(uint16_t)), 256,
+                            simd::kMaxStripDocuments);
+}
+
+// A batch's rows and running sums should stay in the first cache.
+size_t choose_batch_capacity(size_t n_topics) {
+  return n_topics > 128 ? simd::kBatch / 2 : simd::kBatch;
+}
+
 struct Entry {
   uint32_t position, document;  // within the block
 };
@@ -43,9 +54,10 @@ std::vector<size_t> sort_by_key(size_t n_keys, const Visit& visit, std::vector<E
 
 class Batcher {
  public:
-  Batcher(const Corpus& corpus, const Tiles& tiles, size_t block)
+  Batcher(const Corpus& corpus, const Tiles& tiles, size_t block, size_t capacity)
       : corpus_(corpus),
         tiles_(tiles),
+        capacity_(capacity),
         first_document_(tiles.first_document(block)),
         n_documents_(tiles.first_document(block + 1) - first_document_),
         words_(corpus.words().slice(corpus.first_token(first_document_),
@@ -109,7 +121,6 @@ class Batcher {
   // gaps that the rare ones left.
   std::vector<uint32_t> fill_batches(Span<const Entry> strip) {
     std::vector<uint8_t>& sizes = result_.batch_sizes;
-    const size_t capacity = tiles_.exact() ? 1 : simd::kBatch;
     std::vector<uint32_t> batch_of(strip.size());
     size_t first_open = sizes.size();
     const size_t first_batch = first_open;
@@ -121,7 +132,8 @@ class Batcher {
       size_t batch = std::max<size_t>(first_open, turn.batch);
       for (; batch < sizes.size(); ++batch) {
         const WordShare share = shares[batch - first_batch];
-        if (sizes[batch] < capacity && (share.word != word || share.n_held < word_allowance)) break;
+        if (sizes[batch] < capacity_ && (share.word != word || share.n_held < word_allowance))
+          break;
       }
       if (batch == sizes.size()) sizes.push_back(0);
       ++sizes[batch];
@@ -132,14 +144,14 @@ class Batcher {
       if (turn.n_held == allowance(corpus_.length(first_document_ + strip[i].document))) {
         turn = {batch_of[i] + 1, 0};
       }
-      while (first_open < sizes.size() && sizes[first_open] == capacity) ++first_open;
+      while (first_open < sizes.size() && sizes[first_open] == capacity_) ++first_open;
     }
     return batch_of;
   }
 
   const Corpus& corpus_;
   const Tiles& tiles_;
-  size_t first_document_, n_documents_;
+  size_t capacity_, first_document_, n_documents_;
   Span<const uint32_t> words_;
   std::vector<DocumentTurn> document_turns_;
   std::vector<Entry> entries_;
@@ -148,9 +160,10 @@ class Batcher {
 
 }  // namespace
 
-TokenBatches batch_tokens(const Corpus& corpus, const Tiles& tiles, size_t block,
-                          size_t strip_documents, std::vector<uint32_t>& positions) {
-  return Batcher(corpus, tiles, block).run(strip_documents, positions);
+TokenBatches batch_tokens(const Corpus& corpus, const Tiles& tiles, size_t block, size_t n_topics,
+                          std::vector<uint32_t>& positions) {
+  const size_t capacity = tiles.exact() ? 1 : choose_batch_capacity(n_topics);
+  return Batcher(corpus, tiles, block, capacity).run(choose_strip_documents(n_topics), positions);
 }
 
 }  // namespace galpi

@@ -14,14 +14,14 @@ constexpr size_t kMaxStripDocuments = size_t{1} << kDocumentBits;
 
 constexpr size_t kBatch = 2 * kLanes;
 /// Tokens and topics must be readable this far past the last slot.
-constexpr size_t kSlotPadding = 2 * kBatch;
+constexpr size_t kSlotPadding = 5 * kBatch;
 
 /// Draws a new topic for every token of some batches, in proportion to
 ///
 ///     (documents[d][k] + alpha[k]) * (words[w][k] + eta) * scale[k]
 ///
-/// with the token itself left out of both counts. A batch is weighed against the counts as they
-/// were before it. Rows are `stride` wide, a multiple of kLanes.
+/// A batch's tokens are taken out of the counts, drawn together, and put back. Rows are `stride`
+/// wide, a multiple of kLanes, and a table has at most 2^32 cells.
 struct TileTask {
   const Token* tokens;
   uint16_t* topics;

@@ -20,23 +20,25 @@ inline void draw_lanes(const float* sums, size_t stride, Floats uniform, int32_t
     }
     transpose(total + first);
   }
-#pragma GCC unroll 16
-  for (size_t i = 1; i < kLanes; ++i) total[i] += total[i - 1];
-  const Floats target = total[kLanes - 1] * uniform;
-  Floats below = {};
+  // A binary tree of sums, in place: total[i] covers as many lanes up to i as i + 1 allows.
+#pragma GCC unroll 4
+  for (size_t half = 1; half < kLanes; half *= 2) {
+#pragma GCC unroll 8
+    for (size_t i = 2 * half - 1; i < kLanes; i += 2 * half) total[i] += total[i - half];
+  }
+  Floats target = total[kLanes - 1] * uniform;
   Ints lane = {};
-#pragma GCC unroll 16
-  for (size_t i = 0; i < kLanes - 1; ++i) {
-    const Ints passed = total[i] <= target;
-    below = passed ? total[i] : below;
-    if constexpr (kLevel == SimdLevel::kAvx512) {
-      lane = passed ? lane + 1 : lane;
-    } else {
-      lane -= passed;
-    }
+  // Each step down keeps the half of the tree in which the target lies.
+#pragma GCC unroll 4
+  for (size_t half = kLanes / 2; half > 0; half /= 2) {
+    const Ints passed = total[half - 1] <= target;
+    target = passed ? target - total[half - 1] : target;
+    lane += passed & static_cast<int32_t>(half);
+#pragma GCC unroll 8
+    for (size_t i = 0; i + 1 < half; ++i) total[i] = passed ? total[half + i] : total[i];
   }
   store(lanes, lane);
-  store(rest, target - below);
+  store(rest, target);
 }
 
 /// Finds the topic within a lane, without a branch. Floats that are not negative are ordered like

@@ -129,8 +129,8 @@ class SparseKernel {
         const Ints topics = load(chunk.topics + r * kWidth),
                    counts = load(chunk.counts + r * kWidth);
         const Ints live = counts > 0 ? topics : Ints{} - 1;
-        const Floats weights =
-            live == own ? Floats{} + seat.own_weight : gather(seat.weights, topics);
+        const Floats weights = live == own ? Floats{} + seat.own_weight
+                                           : gather(seat.weights, chunk.topics + r * kWidth);
         sum[r] = (Floats)((Ints)sum[r] & goes_on) +
                  to_floats(less_one_where_equal(counts, live, own)) * weights;
         store(sums(row) + r * kWidth, sum[r]);

@@ -5,41 +5,98 @@
 namespace galpi::simd {
 namespace {
 
-constexpr size_t kMostUnrolledGroups = 8;
+// Short rows get a kernel for each multiple of kStep topics, which skips the rest of the padding.
+constexpr size_t kStep = kWidth < 8 ? 8 : kWidth, kMostUnrolledTopics = 128;
+// Tokens weighed side by side. They share the priors' loads, and mostly their word's.
+constexpr size_t kAbreast = 4;
 
-// Groups is the row width in logical vectors, or 0 if only the task knows it.
-template <size_t Groups, class DocumentCount, bool Weighted>
+// Topics is their number rounded up to kStep, or 0 if only the task knows it.
+template <size_t Topics, class DocumentCount, bool Weighted>
 class TileKernel {
  public:
   TileKernel(const TileTask& task, DocumentCount* documents) : task_(task), documents_(documents) {}
 
   void run() const {
     // Local copies of short rows stay in registers.
-    alignas(64) float alpha_copy[Groups * kLanes + 1], scale_copy[Groups * kLanes + 1];
-    __builtin_memcpy(alpha_copy, task_.alpha, Weighted ? 0 : Groups * kLanes * sizeof(float));
-    __builtin_memcpy(scale_copy, task_.scale, Groups * kLanes * sizeof(float));
-    const float* alpha = Groups > 0 ? alpha_copy : task_.alpha;
-    const float* scale = Groups > 0 ? scale_copy : task_.scale;
+    alignas(64) float alpha_copy[Topics + 1], scale_copy[Topics + 1];
+    __builtin_memcpy(alpha_copy, task_.alpha, Weighted ? 0 : Topics * sizeof(float));
+    __builtin_memcpy(scale_copy, task_.scale, Topics * sizeof(float));
+    const float* alpha = Topics > 0 ? alpha_copy : task_.alpha;
+    const float* scale = Topics > 0 ? scale_copy : task_.scale;
 
+    Rows both[2], *rows = both, *next = both + 1;
+    find_rows(0, *rows);
     for (size_t batch = 0, first = 0; batch < task_.n_batches; ++batch) {
       const size_t size = task_.batch_sizes[batch];
-#pragma GCC unroll 2
-      for (size_t i = 0; i < size; ++i) {
-        prefetch(task_.tokens[first + i + kBatch]);
-        weigh(first + i, alpha, scale, task_.scratch + i * stride());
+      uint16_t* topics = task_.topics + first;
+      find_rows(first + size, *next);
+      prefetch_slots(first + kSlotPadding - kBatch);
+      count(*rows, topics, size, -1);
+      // Spare places repeat the last token: what follows it may be another thread's.
+      for (size_t i = size; i % kAbreast != 0; ++i) {
+        rows->documents[i] = rows->documents[i - 1];
+        rows->words[i] = rows->words[i - 1];
+      }
+      for (size_t i = 0; i < size; i += kAbreast) {
+        // A batch is in the order of its words.
+        if (rows->words[i] == rows->words[i + kAbreast - 1]) {
+          prefetch<1>(*next, i);
+          weigh<1>(*rows, i, alpha, scale);
+        } else {
+          prefetch<kAbreast>(*next, i);
+          weigh<kAbreast>(*rows, i, alpha, scale);
+        }
       }
       alignas(64) int32_t drawn[kBatch];
       const auto uniform = [&](size_t i) { return uniforms(task_.key, first + i); };
       draw_topics<kBatch>(task_.scratch, stride(), size, task_.n_topics, uniform, drawn);
-      commit(first, size, drawn);
+      count(*rows, drawn, size, 1);
+      for (size_t i = 0; i < size; ++i) topics[i] = static_cast<uint16_t>(drawn[i]);
       first += size;
+      next = rows;
+      rows = both + (rows == both);
     }
   }
 
  private:
-  size_t stride() const { return Groups > 0 ? Groups * kLanes : task_.stride; }
-  size_t document_row(Token token) const { return token % kMaxStripDocuments * stride(); }
-  size_t word_row(Token token) const { return (token >> kDocumentBits) * stride(); }
+  // The first cell of each token's two rows.
+  struct alignas(64) Rows {
+    uint32_t documents[kBatch], words[kBatch];
+  };
+
+  size_t stride() const {
+    return Topics > 0 ? (Topics + kLanes - 1) / kLanes * kLanes : task_.stride;
+  }
+
+  void find_rows(size_t first, Rows& rows) const {
+    const auto row_size = static_cast<uint32_t>(stride());
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kBatch; i += kWidth) {
+      const auto tokens = load_as<Bits>(task_.tokens + first + i);
+      store(rows.documents + i, tokens % uint32_t{kMaxStripDocuments} * row_size);
+      store(rows.words + i, (tokens >> kDocumentBits) * row_size);
+    }
+  }
+
+  template <class T>
+  void count(const Rows& rows, const T* topics, size_t size, int change) const {
+    DocumentCount* const documents = documents_;
+    int32_t *const words = task_.words, *const totals = task_.change;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size; ++i) {
+      const uint32_t topic = topics[i];
+      const uint32_t in_document = rows.documents[i] + topic, in_word = rows.words[i] + topic;
+      documents[in_document] += change;
+      words[in_word] += change;
+      totals[topic] += change;
+    }
+  }
+
+  __attribute__((always_inline)) void prefetch_slots(size_t first) const {
+    __builtin_prefetch(task_.tokens + first);
+    __builtin_prefetch(task_.tokens + first + kBatch / 2);
+    __builtin_prefetch(task_.topics + first);
+  }
 
   template <class T>
   __attribute__((always_inline)) void prefetch_row(const T* row) const {
@@ -48,56 +105,54 @@ class TileKernel {
     for (size_t k = 0; k < width; k += 64 / sizeof(T)) __builtin_prefetch(row + k);
   }
 
-  __attribute__((always_inline)) void prefetch(Token token) const {
-    if constexpr (Weighted) {
-      prefetch_row(task_.document_weights + document_row(token));
-    } else {
-      prefetch_row(documents_ + document_row(token));
-    }
-    prefetch_row(task_.words + word_row(token));
-  }
-
-  // Only reads the counts, so the tokens of a batch overlap in the CPU.
-  void weigh(size_t slot, const float* alpha, const float* scale, float* sums) const {
-    const size_t document = document_row(task_.tokens[slot]), word = word_row(task_.tokens[slot]);
-    const Ints own = Ints{} + static_cast<int32_t>(task_.topics[slot]);
-    Floats sum[kRegisters] = {};
-    const size_t width = stride();
-#pragma GCC unroll 8
-    for (size_t group = 0; group < width; group += kLanes) {
+  template <size_t Words>
+  __attribute__((always_inline)) void prefetch(const Rows& rows, size_t first) const {
 #pragma GCC unroll 4
-      for (size_t r = 0; r < kRegisters; ++r) {
-        const size_t k = group + r * kWidth;
-        const auto others = [&](const auto* row) {
-          return to_floats(less_one_where_equal(load(row + k), indices_from(k), own));
-        };
-        Floats weight = (others(task_.words + word) + task_.eta) * load(scale + k);
-        if constexpr (Weighted) {
-          weight *= load(task_.document_weights + document + k);
-        } else {
-          weight *= others(documents_ + document) + load(alpha + k);
-        }
-        sum[r] = Groups > 0 && group == 0 ? weight : sum[r] + weight;
-        store(sums + k, sum[r]);
+    for (size_t i = 0; i < kAbreast; ++i) {
+      if constexpr (Weighted) {
+        prefetch_row(task_.document_weights + rows.documents[first + i]);
+      } else {
+        prefetch_row(documents_ + rows.documents[first + i]);
       }
+      if (i < Words) prefetch_row(task_.words + rows.words[first + i]);
     }
   }
 
-  // Most tokens keep their topic, and cost nothing here.
-  void commit(size_t first, size_t size, const int32_t* drawn) const {
-    uint16_t* topics = task_.topics + first;
-    uint64_t moved = 0;
-    for (size_t i = 0; i < size; i += kWidth) {
-      moved |= uint64_t{differing_lanes(load(drawn + i), load(topics + i))} << i;
+  // Writes the running sums of kAbreast tokens, which have one word or one each.
+  template <size_t Words>
+  void weigh(const Rows& rows, size_t first, const float* alpha, const float* scale) const {
+    const size_t width = stride();
+    float* const sums = task_.scratch + first * width;
+    const Floats eta = Floats{} + task_.eta;
+    size_t documents[kAbreast];
+    const int32_t* words[Words];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kAbreast; ++i) {
+      documents[i] = rows.documents[first + i];
+      if (i < Words) words[i] = task_.words + rows.words[first + i];
     }
-    for (moved &= (uint64_t{1} << size) - 1; moved != 0; moved &= moved - 1) {
-      const size_t i = __builtin_ctzll(moved), from = topics[i], to = drawn[i];
-      const Token token = task_.tokens[first + i];
-      const auto move = [&](auto* row) { --row[from], ++row[to]; };
-      move(documents_ + document_row(token));
-      move(task_.words + word_row(token));
-      move(task_.change);
-      topics[i] = static_cast<uint16_t>(to);
+    const DocumentCount* const counts = documents_;
+    const float* const weights = task_.document_weights;
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < kLanes; lane += kWidth) {
+      Floats sum[kAbreast] = {};
+#pragma GCC unroll 8
+      for (size_t k = lane; k < width; k += kLanes) {
+        if (Topics == 0 || k < Topics) {
+          const Floats prior = Weighted ? Floats{} : load(alpha + k), factor = load(scale + k);
+          Floats word = {};
+#pragma GCC unroll 4
+          for (size_t i = 0; i < kAbreast; ++i) {
+            if (i < Words) word = (to_floats(load(words[i] + k)) + eta) * factor;
+            const Floats weight =
+                word * (Weighted ? load(weights + documents[i] + k)
+                                 : to_floats(load(counts + documents[i] + k)) + prior);
+            sum[i] = Topics > 0 && k == lane ? weight : sum[i] + weight;
+          }
+        }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < kAbreast; ++i) store(sums + i * width + k, sum[i]);
+      }
     }
   }
 
@@ -105,18 +160,19 @@ class TileKernel {
   DocumentCount* const documents_;
 };
 
-template <size_t Groups, bool Weighted, class DocumentCount>
+template <size_t Topics, bool Weighted, class DocumentCount>
 __attribute__((flatten, noinline)) void run_kernel(const TileTask& task, DocumentCount* documents) {
-  TileKernel<Groups, DocumentCount, Weighted>(task, documents).run();
+  TileKernel<Topics, DocumentCount, Weighted>(task, documents).run();
 }
 
-template <size_t Groups, class DocumentCount>
+template <size_t Topics, class DocumentCount>
 void run_at_width(const TileTask& task, DocumentCount* documents) {
-  if constexpr (Groups > 0) {
-    if (task.stride != Groups * kLanes) return run_at_width<Groups - 1>(task, documents);
+  if constexpr (Topics > 0) {
+    if ((task.n_topics + kStep - 1) / kStep * kStep != Topics)
+      return run_at_width<Topics - kStep>(task, documents);
   }
-  return task.document_weights ? run_kernel<Groups, true>(task, documents)
-                               : run_kernel<Groups, false>(task, documents);
+  return task.document_weights ? run_kernel<Topics, true>(task, documents)
+                               : run_kernel<Topics, false>(task, documents);
 }
 
 }  // namespace
@@ -125,7 +181,7 @@ template <SimdLevel>
 void TileTask::run() const {
   // Documents too long for short counts are rare, and do without the unrolled forms.
   documents ? run_at_width<0>(*this, documents)
-            : run_at_width<kMostUnrolledGroups>(*this, short_documents);
+            : run_at_width<kMostUnrolledTopics>(*this, short_documents);
 }
 template void TileTask::run<kLevel>() const;
 

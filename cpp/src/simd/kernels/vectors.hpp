@@ -45,11 +45,18 @@ inline Ints load(const uint16_t* from) {
 #endif
 }
 
-inline Floats gather(const float* values, Ints indices) {
+inline Floats gather(const float* values, const uint16_t* indices) {
 #if defined(__AVX512F__)
-  return _mm512_mask_i32gather_ps(Floats{}, 0xffff, (__m512i)indices, values, sizeof(float));
+  return _mm512_mask_i32gather_ps(Floats{}, 0xffff, (__m512i)load(indices), values, sizeof(float));
 #elif defined(__AVX2__)
-  return _mm256_i32gather_ps(values, (__m256i)indices, sizeof(float));
+  // Plain loads beat the gather instruction where that is microcode, as on Zen 3.
+  const auto at = [&](size_t i) {
+    const auto both = load_as<uint32_t>(indices + i / 2 * 2);
+    return _mm256_broadcast_ss(values + (i % 2 == 0 ? both & 0xffff : both >> 16));
+  };
+  const auto pair = [&](size_t i) { return _mm256_blend_ps(at(i), at(i + 1), 0xaa); };
+  const auto four = [&](size_t i) { return _mm256_blend_ps(pair(i), pair(i + 2), 0xcc); };
+  return _mm256_blend_ps(four(0), four(4), 0xf0);
 #else
   return Floats{values[indices[0]], values[indices[1]], values[indices[2]], values[indices[3]]};
 #endif
@@ -92,25 +99,37 @@ inline Ints less_one_where_equal(Ints values, Ints a, Ints b) {
   return values + (a == b);
 }
 
-template <size_t Half, size_t... I>
+// Within each Span lanes, takes Unit lanes of a and of b in turn, from the lower or upper Half.
+template <size_t Unit, size_t Span, size_t Half, size_t... I>
 inline Floats interleave(Floats a, Floats b, std::index_sequence<I...> /*lanes*/) {
-  return __builtin_shufflevector(a, b, (Half * kWidth / 2 + I / 2 + (I % 2) * kWidth)...);
+  return __builtin_shufflevector(a, b,
+                                 (I / Span * Span + Half * Span / 2 + I % Span / (2 * Unit) * Unit +
+                                  I % Unit + I / Unit % 2 * kWidth)...);
 }
 
-/// Transposes kWidth registers.
-inline void transpose(Floats* rows) {
-#pragma GCC unroll 4
-  for (size_t step = 1; step < kWidth; step *= 2) {
+// Transposes the squares of Unit x Unit cells within each Span x Span square.
+template <size_t Unit, size_t Span>
+inline void transpose_squares(Floats* rows) {
+#pragma GCC unroll 2
+  for (size_t step = Unit; step < Span; step *= 2) {
     Floats next[kWidth];
 #pragma GCC unroll 8
-    for (size_t i = 0; i < kWidth / 2; ++i) {
-      const Floats upper = rows[i], lower = rows[i + kWidth / 2];
-      next[2 * i] = interleave<0>(upper, lower, std::make_index_sequence<kWidth>{});
-      next[2 * i + 1] = interleave<1>(upper, lower, std::make_index_sequence<kWidth>{});
+    for (size_t pair = 0; pair < kWidth / 2; ++pair) {
+      const size_t first = pair / (Span / 2) * Span, i = pair % (Span / 2);
+      const Floats upper = rows[first + i], lower = rows[first + i + Span / 2];
+      Floats* to = next + first + i / Unit * 2 * Unit + i % Unit;
+      to[0] = interleave<Unit, Span, 0>(upper, lower, std::make_index_sequence<kWidth>{});
+      to[Unit] = interleave<Unit, Span, 1>(upper, lower, std::make_index_sequence<kWidth>{});
     }
 #pragma GCC unroll 16
     for (size_t i = 0; i < kWidth; ++i) rows[i] = next[i];
   }
+}
+
+/// Transposes kWidth registers. Shuffles within four lanes are the cheap ones.
+inline void transpose(Floats* rows) {
+  transpose_squares<4, kWidth>(rows);
+  transpose_squares<1, 4>(rows);
 }
 
 template <size_t Step, size_t... I>
