@@ -39,7 +39,7 @@ def one_core_taken():
 
 
 def compare_threads(corpus, args):
-    print(f"{os.cpu_count()} cores; M tokens/s, the best of {args.repeats} turns")
+    print(f"{os.cpu_count()} cores; M tokens/s, the median of {args.repeats} turns")
     tokens = training_tokens(corpus)
     core = core_corpus(tokens, len(corpus.vocabulary))
     for name in args.models:
@@ -47,16 +47,16 @@ def compare_threads(corpus, args):
         chains[1].train(WARM_SWEEPS)
         chains[0].restore(chains[1].state())
 
-        def rates(repeats, chains=chains):
+        def rates(chains=chains):
             turns = [
                 [measure(partial(chain.train, args.sweeps)).seconds for chain in chains]
-                for _ in range(repeats)
+                for _ in range(args.repeats)
             ]
-            return len(tokens.words) * args.sweeps / np.min(turns, axis=0) / 1e6
+            return len(tokens.words) * args.sweeps / np.median(turns, axis=0) / 1e6
 
-        one, two = rates(args.repeats)
+        one, two = rates()
         with one_core_taken():
-            crowded_one, crowded_two = rates(1)
+            crowded_one, crowded_two = rates()
         print(
             f"{name:<7} one thread {one:6.1f}, two {two:6.1f}, ratio {two / one:.2f}; "
             f"with a core taken {crowded_two / crowded_one:.2f}",
@@ -126,7 +126,7 @@ def main():
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
     parser.add_argument("--topics", type=positive, default=48)
     parser.add_argument("--sweeps", type=positive, default=10)
-    parser.add_argument("--repeats", type=positive, default=3)
+    parser.add_argument("--repeats", type=positive, default=5)
     parser.add_argument("--documents", type=positive, default=20_000, help="N")
     args = parser.parse_args()
     (compare_threads if args.mode == "threads" else compare_sizes)(galpi.read(args.corpus), args)

@@ -106,6 +106,25 @@ def test_new_documents_match_quadrature(words):
     np.testing.assert_allclose(model.transform(document)[0], expected, atol=0.06)
 
 
+def test_short_documents_match_importance_sampling_under_a_wide_correlated_prior():
+    """News gives such priors, and a chain of small steps does not cross them in time."""
+    random = np.random.default_rng(0)
+    factors = random.normal(size=(30, 4))
+    covariance = 4 * factors @ factors.T + 0.2 * np.eye(30)
+    planted = plant(30, 1000, covariance=covariance)
+    model = galpi.CTM(30, covariance=covariance, learn_priors=False, n_sweeps=80)
+    model.fit(galpi.Corpus.from_tokens(planted.documents))
+    known = {word: number for number, word in enumerate(model.vocabulary_)}
+    documents = [[word for word in words if word in known][:2] for words in planted.documents[:60]]
+    draws = softmax(random.multivariate_normal(np.zeros(30), covariance, 50_000), axis=1)
+    expected = []
+    for words in documents:
+        weights = np.prod(draws @ model.topic_word_[:, [known[word] for word in words]], axis=1)
+        expected.append(weights @ draws / weights.sum())
+    distances = np.abs(model.transform(documents) - expected).sum(axis=1) / 2
+    assert distances.mean() < 0.15  # the noise of 16 chains is about 0.1
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_it_recovers_planted_correlations(seed):
     factors = np.random.default_rng(seed).normal(size=(12, 3))

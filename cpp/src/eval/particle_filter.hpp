@@ -30,16 +30,23 @@ class ParticleWeights {
     return squares * weights_.size() > 2;
   }
 
-  /// Systematic resampling. copy(from, to) overwrites a particle that has no offspring.
+  /// Systematic resampling: how many of `size` new particles are copies of each present one.
+  std::vector<size_t> draw_offspring(size_t size, Random& random) const {
+    std::vector<size_t> offspring(weights_.size());
+    double edge = random.uniform();
+    for (size_t p = 0, given = 0; p < offspring.size(); given += offspring[p++]) {
+      edge += weights_[p] * size;
+      const bool is_last = p + 1 == offspring.size() || edge >= size;
+      offspring[p] = (is_last ? size : static_cast<size_t>(edge)) - given;
+    }
+    return offspring;
+  }
+
+  /// The same in place. copy(from, to) overwrites a particle that has no offspring.
   template <class Copy>
   void resample(Random& random, const Copy& copy) {
     const size_t size = weights_.size();
-    std::vector<size_t> offspring(size);
-    double edge = random.uniform();
-    for (size_t p = 0, given = 0; p < size; given += offspring[p++]) {
-      edge += weights_[p] * size;
-      offspring[p] = (p + 1 == size || edge >= size ? size : static_cast<size_t>(edge)) - given;
-    }
+    const std::vector<size_t> offspring = draw_offspring(size, random);
     for (size_t p = 0, vacant = 0; p < size; ++p) {
       for (size_t n_copies = 1; n_copies < offspring[p]; ++n_copies) {
         while (offspring[vacant] > 0) ++vacant;

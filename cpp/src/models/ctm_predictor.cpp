@@ -14,23 +14,40 @@ namespace {
 
 using simd::kLanes;
 
-constexpr int kBurnInSweeps = 30, kAveragedSweeps = 20;
-constexpr int kSweepsPerResampling = 4;
-constexpr int kPriorDraws = 2000;
+constexpr int kBurnInSweeps = 20, kAveragedSweeps = 30;
+// With fewer, the perplexity errs on the high side by more than LDA's does.
+constexpr int kSweepsPerResampling = 16;
+constexpr size_t kPriorDraws = 2048, kMostStartingWords = 8;
 
 Normal read_prior(const Arrays& estimate, size_t n_topics) {
   require_between("the number of topics", n_topics, 1, kMaxCorrelatedTopics);
   return {estimate.get<double>("mean", n_topics), estimate.get<double>("covariance")};
 }
 
+void add_shares(const LogitPanel& panel, std::vector<double>& sums) {
+  for (size_t k = 0; k < sums.size(); ++k) {
+    sums[k] += std::accumulate(panel.shares[k], panel.shares[k] + kLanes, 0.0F);
+  }
+}
+
+void copy_particle(const LogitPanel& source, size_t from, LogitPanel& target, size_t to) {
+  for (size_t k = 0; k < source.logits.n_rows(); ++k) {
+    target.logits[k][to] = source.logits[k][from];
+    target.shares[k][to] = source.shares[k][from];
+  }
+}
+
 class CtmPredictor final : public Predictor {
  public:
   explicit CtmPredictor(const Arrays& estimate)
-      : topics_(estimate), prior_(read_prior(estimate, n_topics())), prior_shares_(n_topics()) {
+      : topics_(estimate),
+        prior_(read_prior(estimate, n_topics())),
+        prior_draws_(kPriorDraws / kLanes, LogitPanel(n_topics())),
+        prior_shares_(n_topics()) {
     Random random(0, 0, Purpose::kPriors, 0);
-    for (int draw = 0; draw < kPriorDraws; ++draw) {
-      const std::vector<double> shares = math::softmax(prior_.normal().draw(random));
-      for (size_t k = 0; k < n_topics(); ++k) prior_shares_[k] += shares[k] / kPriorDraws;
+    for (LogitPanel& panel : prior_draws_) {
+      draw_from_prior(panel, random);
+      add_shares(panel, prior_shares_);
     }
   }
 
@@ -39,25 +56,11 @@ class CtmPredictor final : public Predictor {
 
   void infer(const Document& document, Random& random, double* shares,
              double* by_sentence) const override {
-    if (document.size() == 0) {
-      std::copy(prior_shares_.begin(), prior_shares_.end(), shares);
-      return;
-    }
-    LogitPanel panel(n_topics());
-    for (size_t k = 0; k < n_topics(); ++k) {
-      std::fill_n(panel.logits[k], kLanes, prior_.normal().mean()[k]);
-      std::fill_n(panel.shares[k], kLanes, 1);
-    }
-    std::vector<double> sums(n_topics());
-    for (int done = 0; done < kBurnInSweeps + kAveragedSweeps; ++done) {
-      sweep(panel, document.words, random);
-      for (size_t k = 0; k < n_topics() && done >= kBurnInSweeps; ++k) {
-        sums[k] += std::accumulate(panel.shares[k], panel.shares[k] + kLanes, 0.0F);
-      }
-    }
+    const std::vector<double> sums =
+        document.size() == 0 ? prior_shares_ : sum_over_chains(document, random);
     const double total = std::accumulate(sums.begin(), sums.end(), 0.0);
     for (size_t k = 0; k < n_topics(); ++k) shares[k] = sums[k] / total;
-    if (by_sentence) add_by_sentence(document, shares, by_sentence);
+    if (by_sentence && document.size() > 0) add_by_sentence(document, shares, by_sentence);
   }
 
   void predict(const Document& document, size_t n_particles, Random& random,
@@ -67,23 +70,11 @@ class CtmPredictor final : public Predictor {
     ParticleWeights weights(panels.size() * kLanes);
     std::vector<float> likelihoods(panels.size() * kLanes);
     for (size_t i = 0; i < document.size(); ++i) {
-      std::fill(likelihoods.begin(), likelihoods.end(), 0);
-      for (size_t p = 0; p < panels.size(); ++p) {
-        for (size_t k = 0; k < n_topics(); ++k) {
-          const float emission = topics_[document.words[i]][k], *shares = panels[p].shares[k];
-          for (size_t lane = 0; lane < kLanes; ++lane) {
-            likelihoods[p * kLanes + lane] += shares[lane] * emission;
-          }
-        }
-      }
+      weigh_word(panels, document.words[i], likelihoods);
       log_probabilities[i] = weights.observe([&](size_t p) { return likelihoods[p]; });
       if (!weights.are_uneven() || i + 1 == document.size()) continue;
       weights.resample(random, [&](size_t from, size_t to) {
-        const LogitPanel& source = panels[from / kLanes];
-        for (size_t k = 0; k < n_topics(); ++k) {
-          panels[to / kLanes].logits[k][to % kLanes] = source.logits[k][from % kLanes];
-          panels[to / kLanes].shares[k][to % kLanes] = source.shares[k][from % kLanes];
-        }
+        copy_particle(panels[from / kLanes], from % kLanes, panels[to / kLanes], to % kLanes);
       });
       for (LogitPanel& panel : panels) {
         for (int done = 0; done < kSweepsPerResampling; ++done) {
@@ -111,6 +102,49 @@ class CtmPredictor final : public Predictor {
     }
   }
 
+  void weigh_word(const std::vector<LogitPanel>& panels, uint32_t word,
+                  std::vector<float>& likelihoods) const {
+    const float* emissions = topics_[word];
+    for (size_t p = 0; p < panels.size(); ++p) {
+      const float* shares = panels[p].shares[0];
+      float sums[kLanes] = {};
+      for (size_t k = 0; k < n_topics(); ++k, shares += kLanes) {
+        for (size_t lane = 0; lane < kLanes; ++lane) sums[lane] += shares[lane] * emissions[k];
+      }
+      std::copy_n(sums, kLanes, &likelihoods[p * kLanes]);
+    }
+  }
+
+  // A chain from the prior's mean would not spread out in time, so chains start from draws of the
+  // prior, chosen by how well they explain a few of the words.
+  LogitPanel start_chains(const Document& document, Random& random) const {
+    ParticleWeights weights(kPriorDraws);
+    std::vector<float> likelihoods(kPriorDraws);
+    const size_t n_words = std::min(document.size(), kMostStartingWords);
+    for (size_t i = 0; i < n_words; ++i) {
+      weigh_word(prior_draws_, document.words[i * document.size() / n_words], likelihoods);
+      weights.observe([&](size_t p) { return likelihoods[p]; });
+    }
+    LogitPanel panel(n_topics());
+    const std::vector<size_t> offspring = weights.draw_offspring(kLanes, random);
+    for (size_t p = 0, lane = 0; p < kPriorDraws; ++p) {
+      for (size_t left = offspring[p]; left > 0; --left) {
+        copy_particle(prior_draws_[p / kLanes], p % kLanes, panel, lane++);
+      }
+    }
+    return panel;
+  }
+
+  std::vector<double> sum_over_chains(const Document& document, Random& random) const {
+    LogitPanel panel = start_chains(document, random);
+    std::vector<double> sums(n_topics());
+    for (int done = 0; done < kBurnInSweeps + kAveragedSweeps; ++done) {
+      sweep(panel, document.words, random);
+      if (done >= kBurnInSweeps) add_shares(panel, sums);
+    }
+    return sums;
+  }
+
   void sweep(LogitPanel& panel, Span<const uint32_t> words, Random& random) const {
     simd::run(simd::LaneCountTask{words.data(), words.size(), n_topics(), topics_.stride(),
                                   topics_[0], panel.shares[0], random.bits(), panel.counts[0],
@@ -131,7 +165,8 @@ class CtmPredictor final : public Predictor {
 
   FrozenTopics topics_;
   LogisticNormal prior_;
-  std::vector<double> prior_shares_;
+  std::vector<LogitPanel> prior_draws_;
+  std::vector<double> prior_shares_;  // their sum
 };
 
 }  // namespace

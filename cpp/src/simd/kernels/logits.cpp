@@ -7,6 +7,8 @@ namespace {
 
 // A proposal this far above the largest logit is refused, where exp would no longer be true.
 constexpr float kHighestLogit = 60;
+// A topic without tokens is free if its prior's conditional mean would give it fewer than this.
+constexpr float kFreeTokens = 2, kMirroredShare = 0.75F;
 
 // The lanes from `lane` on that one register holds.
 class LogitKernel {
@@ -66,9 +68,16 @@ class LogitKernel {
     const Floats width = 7 * exp(-0.5F * log(curvature));
     Floats logit = load(at(task_.logits, k)), mass = load(at(task_.shares, k));
     Floats slope = count - weigh_deviations(row);
+    // Correlated logits hold each other back. A free one is mostly mirrored about that mean
+    // (overrelaxation), which crosses the prior far sooner. Neither test depends on the logit.
+    const Floats to_mean = slope / row[k], mean_mass = exp(logit + to_mean - top);
+    const Ints mirrored = (count == 0) &
+                          (mean_mass < kFreeTokens * others / larger(length, Floats{} + 1)) &
+                          (uniforms(~task_.key, k * kLanes + lane_) < kMirroredShare);
     for (size_t i = 0; i < task_.n_steps; ++i) {
       const size_t counter = (k * task_.n_steps + i) * 2 * kLanes + lane_;
-      const Floats move = (uniforms(task_.key, counter) - 0.5F) * width;
+      const Floats walk = (uniforms(task_.key, counter) - 0.5F) * width;
+      const Floats move = mirrored ? (i == 0 ? 2 * to_mean : Floats{}) : walk;
       const Floats height = logit + move - top, new_mass = exp(height);
       const Floats gain = move * (slope - 0.5F * row[k] * move) -
                           length * log((new_mass + others) / (mass + others));
