@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <new>
 #include <vector>
 
+#include "counts/aligned_vector.hpp"
 #include "galpi/arrays.hpp"
 #include "galpi/corpus.hpp"
 #include "galpi/limits.hpp"
@@ -12,24 +12,6 @@
 #include "simd/row_tasks.hpp"
 
 namespace galpi {
-
-template <class T>
-struct CacheAligned {
-  using value_type = T;
-  static constexpr std::align_val_t kAlignment{64};
-
-  CacheAligned() = default;
-  template <class U>
-  explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
-
-  T* allocate(size_t n) { return static_cast<T*>(::operator new(n * sizeof(T), kAlignment)); }
-  void deallocate(T* values, size_t /*n*/) { ::operator delete(values, kAlignment); }
-  bool operator==(const CacheAligned& /*other*/) const { return true; }
-  bool operator!=(const CacheAligned& /*other*/) const { return false; }
-};
-
-template <class T>
-using AlignedVector = std::vector<T, CacheAligned<T>>;
 
 /// Rounds up to whole logical vectors.
 constexpr size_t padded(size_t size) {
