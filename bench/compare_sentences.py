@@ -50,7 +50,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     args = parser.parse_args()
-    corpus = (galpi.Corpus.load if args.corpus.suffix == ".corpus" else galpi.read)(args.corpus)
+    corpus = galpi.read(args.corpus)
     documents = [corpus.tokens(int(row)) for row in np.flatnonzero(corpus.trained)]
     n_tokens = sum(map(len, documents))
     fixed = Fixed(args.sweeps, alpha=0.1, eta=0.01)

@@ -93,10 +93,8 @@ def compare_speed(args: argparse.Namespace) -> None:
 
 
 def compare_quality(args: argparse.Namespace) -> None:
-    if args.corpus.suffix == ".corpus":
-        corpus = galpi.Corpus.load(args.corpus)
-    else:
-        corpus = galpi.read(args.corpus, tokenizer=galpi.PlainTokenizer() if args.plain else None)
+    options = {"tokenizer": galpi.PlainTokenizer()} if args.plain else {}
+    corpus = galpi.read(args.corpus, **options)
     training, heldout = corpus.split(0.1)
     print(f"{training}, K = {args.topics}\n{'':<14}{'sweeps':>8}{'perplexity':>12}{'unknown':>9}")
     for name in args.models:
