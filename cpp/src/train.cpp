@@ -1,6 +1,5 @@
 #include "galpi/train.hpp"
 
-#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -12,7 +11,8 @@ namespace {
 constexpr uint32_t kMaxSweeps = 1'000'000'000;
 constexpr uint32_t kMinAutomaticSweeps = 300;
 constexpr ptrdiff_t kTraceWindow = 10;
-constexpr double kTolerance = 0.0025;
+// A slow rise still improves the topics, while a small fall is only noise.
+constexpr double kMostRise = 0.001, kMostFall = 0.0025;
 constexpr uint32_t kAverageInterval = 5;
 
 // Gives the state at sweep s a weight in proportion to about s^5. It depends on the sweep number
@@ -49,7 +49,7 @@ bool Chain::converged() const {
   const auto middle = trace_.end() - kTraceWindow;
   const double gain = std::accumulate(middle, trace_.end(), 0.0) -
                       std::accumulate(middle - kTraceWindow, middle, 0.0);
-  return std::abs(gain) / kTraceWindow < kTolerance;
+  return gain / kTraceWindow < kMostRise && gain / kTraceWindow > -kMostFall;
 }
 
 Arrays Chain::estimate() const {

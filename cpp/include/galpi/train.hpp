@@ -33,8 +33,8 @@ class Chain {
   const std::vector<double>& trace() const { return trace_; }
   double log_likelihood() const { return sampler_->log_likelihood(); }
 
-  /// Whether 300 sweeps are done, and the trace's mean over the last 100 is within 0.0025 of its
-  /// mean over the 100 before.
+  /// Whether 300 sweeps are done, and the trace's mean over the last 100 is under 0.001 above its
+  /// mean over the 100 before, and under 0.0025 below.
   bool converged() const;
 
   /// The estimate, averaged over the chain with most of the weight on its last third.
