@@ -19,7 +19,7 @@ import galpi
 from galpi import _core
 from galpi.models import MODELS, base
 from model_cases import CASES, assert_same_fit, small_documents
-from proofs import start_chain
+from proofs import past_warm_up, start_chain
 
 DOCUMENTS = small_documents()
 NEW = small_documents(160)[150:]
@@ -157,6 +157,24 @@ def test_transform_agrees_with_training(fitted, corpus):
     distance = np.abs(fitted.transform(corpus) - fitted.doc_topic_).sum(axis=1) / 2
     unrelated = np.abs(np.roll(fitted.doc_topic_, 1, axis=0) - fitted.doc_topic_).sum(axis=1) / 2
     assert distance.mean() < unrelated.mean() / 2
+
+
+@pytest.mark.parametrize(
+    ("n_sweeps", "gain", "converged"),
+    [
+        (290, 0, False),
+        (300, 0, True),
+        (900, 0.002, False),
+        (900, -0.002, True),
+        (900, -0.003, False),
+    ],
+)
+def test_a_chain_has_converged_once_its_trace_stops_rising(corpus, n_sweeps, gain, converged):
+    """`gain` is per hundred sweeps."""
+    chain = start_chain(galpi.LDA(2, n_jobs=1), corpus.split(0.1)[0])
+    trace = np.arange(n_sweeps // 10) * gain / 10
+    chain.restore(past_warm_up(chain.state(), n_sweeps) | {"trace": trace})
+    assert chain.converged() == converged
 
 
 def test_the_next_word_has_a_distribution(fitted):
