@@ -28,6 +28,7 @@ else()
 endif()
 if(GALPI_SANITIZE)
   add_compile_options(-fsanitize=${GALPI_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_definitions(GALPI_SANITIZED)
 endif()
 
 add_subdirectory(cpp)

@@ -6,7 +6,12 @@ namespace galpi::simd {
 namespace {
 
 // Short rows get a kernel for each multiple of kStep topics, which skips the rest of the padding.
-constexpr size_t kStep = kWidth < 8 ? 8 : kWidth, kMostUnrolledTopics = 128;
+constexpr size_t kStep = kWidth < 8 ? 8 : kWidth;
+#ifdef GALPI_SANITIZED
+constexpr size_t kMostUnrolledTopics = 32;  // the rest are the same code, and slow to instrument
+#else
+constexpr size_t kMostUnrolledTopics = 128;
+#endif
 // Tokens weighed side by side. They share the priors' loads, and mostly their word's.
 constexpr size_t kAbreast = 4;
 
